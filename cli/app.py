@@ -1,0 +1,51 @@
+"""The two entry points, and how every command ends."""
+
+import pkgutil
+import sys
+import warnings
+from importlib import import_module
+
+import typer
+
+from enderproof.analysis.errors import AssumptionWarning, UserError
+from enderproof.analysis.text import plain
+from enderproof.cli import commands
+
+HELP = "Did a Minecraft agent's run happen as claimed, and where did the time go?"
+
+
+def build(names: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    for name in names:
+        app.command(name, no_args_is_help=True)(import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+def command_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def main() -> None:
+    names = command_names()
+    app = build([name for name in names if [name] == sys.argv[1:2]] or names)
+    app.callback(help=HELP, no_args_is_help=True)(lambda: None)
+    _run(app)
+
+
+def verify() -> None:
+    _run(build(["verify"]))
+
+
+def _run(app: typer.Typer) -> None:
+    warnings.simplefilter("always", AssumptionWarning)
+    warnings.showwarning = lambda message, *_, **__: _complain(message)
+    try:
+        app()
+    except UserError as error:
+        _complain(error)
+        sys.exit(2)
+
+
+def _complain(message: object) -> None:
+    for line in str(message).split("\n"):
+        print(f"enderproof: {plain(line)}", file=sys.stderr)
