@@ -1,0 +1,9 @@
+"""Output for programs."""
+
+import json
+from typing import Any
+
+
+def print_json(value: Any) -> None:
+    """One object on one line, in ASCII, so that it survives any locale and cannot steer a terminal."""
+    print(json.dumps(value, allow_nan=False, default=str))
