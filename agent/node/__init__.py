@@ -1,0 +1,1 @@
+"""Node and the pinned npm packages, installed on first use."""
