@@ -1,0 +1,1 @@
+"""The checks. Every `Check` and `Witness` in a module here is found, and policies select them by group."""
