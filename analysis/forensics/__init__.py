@@ -1,0 +1,1 @@
+"""Analyses of long runs: ladders, teams, deaths, programs, the fight and cost."""
