@@ -1,0 +1,1 @@
+"""Minecraft server logs: their lines, messages and commands, and what they show of assistance."""
