@@ -42,7 +42,8 @@ class Journal:
 
     `config` holds the run's claims, and `sources` the files or folders to copy and hash. With `resume`,
     a run that the folder already holds goes on. With `guest`, this joins a run that another process is
-    writing, and leaves the seal to that process. Leaving the `with` block stops every actor and seals the run.
+    writing, and leaves the seal to that process. Leaving the `with` block stops every actor
+    and seals the run.
     """
 
     def __init__(
