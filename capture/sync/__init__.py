@@ -1,0 +1,1 @@
+"""What the picture shows, set against what the journal says."""

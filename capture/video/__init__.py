@@ -1,0 +1,1 @@
+"""A run's video: its files, its segments and its frames."""
