@@ -183,6 +183,11 @@ _TABLES = (
         Column("items", ITEMS, "See the kind"),
         Column("data", "JSON", "The whole record", mapped=False),
     )),
+    Table("sessions", "An actor's records between two restarts: `t` and `line` are the first one's", (
+        _derived("end_t", "DOUBLE", "The last one's time"),
+        _derived("last_line", "BIGINT", "The last one's line in `file`", 1),
+        _derived("events", "BIGINT", "How many there are", 1),
+    )),
     Table("rejected", "Lines that are not records: `t` is that of the last record before", (
         _derived("reason", "VARCHAR", "Why"),
         _derived("text", "VARCHAR", "How the line begins"),
@@ -193,13 +198,29 @@ _TABLES = (
         _derived("first_line", "BIGINT", "Likewise", 1),
     )),
     Table("clock_faults", "Records stamped earlier than one before them in their file", (
-        _derived("kind", "VARCHAR", "`late` (the clock went on), `step` (it was set back) or `restart`"),
+        _derived("kind", "VARCHAR", "`late` or `early` (a stray stamp), `step` (set back) or `restart`"),
         _derived("type", "VARCHAR", "The record's type"),
         _derived("seconds", "DOUBLE", "How far back the stamp is", 0),
     )),
 )  # fmt: skip
 
 TABLES = {table.name: table for table in _TABLES}
+
+_FEEDS = (
+    Table("model_requests", "Requests logged apart: each fills in the next reply of its role", (
+        _text("role", "As in `model_calls`"),
+        _text("trigger", "Likewise"),
+        STAGE,
+        Column("step", "BIGINT", "The step, as logged"),
+        _flag("background", "Whether play went on meanwhile"),
+    )),
+    Table("announcements", "Server messages, which are sorted into deaths, milestones and marks", (
+        _text("text", "The message, without its prefix"),
+    )),
+)  # fmt: skip
+
+TARGETS = {table.name: table for table in (*_TABLES, *_FEEDS) if any(column.mapped for column in table.own)}
+"""What a dialect's rules may fill."""
 
 MARK_KINDS = {
     "start": "A process began. `value`: steps so far; `items`: inventory; `name`: seed; `text`: difficulty",

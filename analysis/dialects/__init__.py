@@ -1,0 +1,1 @@
+"""Dialects: data that maps one agent's files onto the tables."""

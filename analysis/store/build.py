@@ -1,0 +1,183 @@
+"""Builds each table from the scan, when a query first names it."""
+
+import json
+import re
+
+from enderproof.analysis.dialects.dialect import DOCUMENT, Rule
+from enderproof.analysis.store import layout as shapes
+from enderproof.analysis.store.clock import Clock
+from enderproof.analysis.store.queries import literal, query
+from enderproof.analysis.store.rules import Rules
+from enderproof.analysis.store.tables import OUTCOME, TABLES, TARGETS, Table
+
+_NAMED = re.compile(rf"\b({'|'.join(TABLES)})\b", re.I)
+_SHARED_BY = {"chat": "speaker, channel, text", "deaths": "actor", "milestones": "actor, name"}
+_ANNOUNCED = {
+    "deaths": "cause, text AS message FROM told WHERE type = 'death'",
+    "milestones": "coalesce(split, name) AS name FROM told WHERE type = 'advancement'",
+    "marks": "'command' AS kind, player AS name, command AS text FROM told WHERE type = 'command'",
+}
+
+
+class Builder:
+    def __init__(self, rules: Rules, clock: Clock) -> None:
+        self.rules, self.clock, self.scan, self.database = rules, clock, rules.scan, rules.scan.database
+        self.built: set[str] = set()
+        types = self.scan.layout.types
+        self._is_event = "shape >= 0" + (
+            f" AND shape <> {types.index(DOCUMENT) + 1}" if DOCUMENT in types else ""
+        )
+
+    def provide(self, sql: str) -> None:
+        for name in sorted({name.lower() for name in _NAMED.findall(sql)}):
+            self._build(name)
+
+    def _build(self, name: str) -> None:
+        if name in self.built:
+            return
+        table = TABLES[name]
+        rules = self.rules.of(name)
+        live = [self.rules.select(rule) for rule in rules if rule.frequent]
+        if name == "events":
+            live, stored = [self._events()], None
+        elif name in TARGETS:
+            stored = self._mapped(table, [rule for rule in rules if not rule.frequent])
+        else:
+            stored = getattr(self, f"_{name}")()
+        if stored:
+            held = f"stored_{name}" if live else name
+            self.database.execute(f"CREATE TABLE {held} AS {_conform(table, [stored])}")
+        if live or not stored:
+            parts = [*live, *([f"FROM stored_{name}"] if stored else [])]
+            self.database.execute(f"CREATE VIEW {name} AS {_conform(table, parts)}")
+        self.built.add(name)
+
+    def _mapped(self, table: Table, rules: list[Rule]) -> str | None:
+        selects = [self.rules.select(rule) for rule in rules]
+        if table.name in _ANNOUNCED and self._classify_announcements():
+            selects.append(
+                f"SELECT id, run, player AS actor, t, file, line, session, {_ANNOUNCED[table.name]}"
+            )
+        if not selects:
+            return None
+        told = [f"SELECT *, {index} AS teller FROM ({select})" for index, select in enumerate(selects)]
+        logged = _conform(table, told, "id", "teller")
+        if table.name == "steps":
+            return self._steps(logged)
+        if table.name == "model_calls":
+            asked = [self.rules.select(rule) for rule in self.rules.of("model_requests")]
+            if asked or any("running" in rule.fields for rule in rules):
+                requests = _conform(TARGETS["model_requests"], asked, "id")
+                return query(__file__, "sql/model_calls").format(logged=logged, requests=requests)
+        if table.name in _SHARED_BY and self._has_several_tellers(table, rules):
+            logged = self._merged(table, logged)
+        if self.rules.session != "0" and (
+            len(selects) > len(rules) or any("actor" in r.fields for r in rules)
+        ):
+            self._build("sessions")
+            return f"""SELECT told.* REPLACE (coalesce(sessions.session, 0) AS session) FROM ({logged}) AS told
+                       ASOF LEFT JOIN sessions ON told.actor = sessions.actor AND told.t >= sessions.t"""
+        return logged
+
+    def _has_several_tellers(self, table: Table, rules: list[Rule]) -> bool:
+        names = [rule.fields.get("name") for rule in rules]
+        distinct = (
+            table.name == "milestones"
+            and len(set(names)) == len(names)
+            and all(n and not n.paths for n in names)
+        )
+        many = len(self.scan.sources) > 1 or (len(rules) > 1 and not distinct) or "told" in self.built
+        return self.clock.timed and many
+
+    def _merged(self, table: Table, logged: str) -> str:
+        key = _SHARED_BY[table.name]
+        columns = (
+            name if name in key.split(", ") else f"any_value({name} ORDER BY teller, t, id) AS {name}"
+            for name in (column.name for column in table.columns)
+        )
+        return query(__file__, "sql/merged").format(logged=logged, key=key, columns=", ".join(columns))
+
+    def _steps(self, logged: str) -> str:
+        self._build("results")
+        outcome = (
+            f"coalesce(results.{column.name}, decided.{column.name}) AS {column.name}" for column in OUTCOME
+        )
+        starts = self.rules.marks("start", only=("items",))
+        openings = _conform(TABLES["marks"], [starts] if starts else [], "id")
+        return query(__file__, "sql/steps").format(
+            logged=logged, outcome=", ".join(outcome), openings=openings
+        )
+
+    def _classify_announcements(self) -> bool:
+        """Makes `told`: the server messages in the journal, with what each says."""
+        announced = self.rules.union(self.rules.of("announcements"), ("text",))
+        if announced and "told" not in self.built:
+            from enderproof.analysis.serverlog.messages import classify
+
+            texts = self.database.rows(f"SELECT DISTINCT text FROM ({announced}) WHERE text IS NOT NULL")
+            keys = ("text", "type", "player", "cause", "name", "split", "command")
+            self.database.execute(
+                f"""CREATE TABLE told AS FROM ({announced})
+                    JOIN (SELECT unnest(from_json($messages, $shape), recursive := true)) USING (text)""".replace(
+                    "$shape", literal(json.dumps([dict.fromkeys(keys, "VARCHAR")]))
+                ),
+                messages=json.dumps([classify(row.text).to_dict() | {"text": row.text} for row in texts]),
+            )
+            self.built.add("told")
+        return bool(announced)
+
+    def _events(self) -> str:
+        logged, joined = "us", ""
+        if self.clock.repaired:
+            logged, joined = "coalesce(logged, us)", "LEFT JOIN repairs ON repairs.id = scan.rowid"
+        return f"""SELECT {self.rules.common()}, {f"make_timestamp({logged})" if self.clock.absolute else "NULL"} AS wall,
+                          {self.scan.type} AS type, {"seq" if "seq" in self.scan.head else "NULL"} AS seq, kept AS data
+                   FROM scan {joined} WHERE {self._is_event}"""
+
+    def _sessions(self) -> str:
+        scan = self.scan
+        return f"""
+            WITH by_file AS (
+                SELECT {scan.actor} AS actor, {self.rules.session} AS session, source, min(us) AS us, max(us) AS end_us,
+                       min(rowid) AS rowid, max(rowid) - min(rowid) AS lines, count(*) FILTER ({self._is_event}) AS events
+                FROM scan WHERE shape >= 0 GROUP BY ALL)
+            SELECT {self.rules.common("actor")}, (max(end_us) OVER whole - {self.rules.origin_us}) / 1e6 AS end_t,
+                   line + lines AS last_line, sum(events) OVER whole AS events
+            FROM by_file AS scan WHERE actor IS NOT NULL WINDOW whole AS (PARTITION BY actor, scan.session)
+            QUALIFY row_number() OVER (whole ORDER BY us, rowid) = 1"""
+
+    def _rejected(self) -> str | None:
+        kinds = {"not_json": shapes.NOT_JSON, "not_record": shapes.NOT_RECORD, "no_time": shapes.NO_TIME}
+        if not any(group.shape in kinds.values() for group in self.scan.groups):
+            return None
+        return query(__file__, "sql/rejected").format(common=self.rules.common(), **kinds)
+
+    def _duplicates(self) -> str | None:
+        places = (
+            f"SELECT rowid AS first_id, {self.scan.file} AS first_file, {self.scan.line} AS first_line, us"
+        )
+        return (
+            f"""SELECT {self.rules.common(us="firsts.us")}, other_type AS type, first_file, first_line
+                FROM scan JOIN repeats ON repeats.id = scan.rowid
+                JOIN ({places} FROM scan) AS firsts USING (first_id)"""
+            if self.clock.deduplicated
+            else None
+        )
+
+    def _clock_faults(self) -> str | None:
+        faults = [{"id": id, "kind": fault.kind, "us": fault.back_us} for id, fault in self.clock.faults]
+        listed = f"""from_json({literal(json.dumps(faults))}, '[{{"id": "BIGINT", "kind": "VARCHAR", "us": "BIGINT"}}]')"""
+        return (
+            f"""SELECT {self.rules.common()}, fault.kind, {self.scan.type} AS type, fault.us / 1e6 AS seconds
+                FROM scan JOIN (SELECT unnest({listed}) AS fault) ON fault.id = scan.rowid"""
+            if faults
+            else None
+        )
+
+
+def _conform(table: Table, selects: list[str], *extra: str) -> str:
+    """The selects as one, with exactly the table's columns and types."""
+    types = dict.fromkeys(extra, "BIGINT") | {column.name: column.type for column in table.columns}
+    nothing = f"SELECT {', '.join(f'NULL::{kind} AS {name}' for name, kind in types.items())} WHERE false"
+    united = " UNION ALL BY NAME ".join(f"({select})" for select in (nothing, *selects))
+    return f"SELECT {', '.join(f'{name}::{kind} AS {name}' for name, kind in types.items())} FROM ({united})"

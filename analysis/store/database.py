@@ -1,0 +1,125 @@
+"""One DuckDB database in bounded memory, shut off from the machine."""
+
+import os
+import shutil
+import tempfile
+import threading
+import weakref
+from collections import namedtuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from enderproof.analysis.errors import BadQuery, OverLimit, UserError
+from enderproof.analysis.store.queries import literal
+
+if TYPE_CHECKING:
+    import polars as pl
+
+QUERY_LIMIT_S = 60.0
+MOST_THREADS = 8
+
+
+class Database:
+    """Past its memory limit it spills to `scratch`, a temporary folder that goes when it closes."""
+
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="enderproof-"))
+        threads = min(int(duckdb_threads()), MOST_THREADS)
+        config: dict[str, Any] = {
+            "threads": threads,
+            "memory_limit": os.environ.get("ENDERPROOF_MEMORY") or f"{max(640, 160 * threads)}MB",
+            "temp_directory": str(self.scratch / "spill"),
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "enable_external_file_cache": False,
+        }
+        try:
+            self.connection = duckdb.connect(config=config)
+        except duckdb.Error as error:
+            self.scratch.rmdir()
+            raise UserError(f"DuckDB cannot start: {error}. Set ENDERPROOF_MEMORY like 2GB.") from error
+        self.close = weakref.finalize(self, _close, self.connection, self.scratch)
+        self.connection.execute(
+            "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET enable_progress_bar = false"
+        )
+
+    def shut_off(self, readable: Sequence[str] = ()) -> None:
+        """From here on no query reaches a file other than these and the scratch folder."""
+        self.connection.execute(
+            f"SET allowed_paths = {literal(list(readable))};"
+            f"SET allowed_directories = {literal([self.scratch])};"
+            "SET enable_external_access = false; SET lock_configuration = true"
+        )
+
+    def execute(self, sql: str, **params: Any) -> duckdb.DuckDBPyConnection:
+        try:
+            return self.connection.execute(sql, params or None)
+        except duckdb.OutOfMemoryException as error:
+            raise OverLimit(
+                "A query ran out of memory or temporary disk. Set ENDERPROOF_MEMORY (such as 4GB) or TMPDIR."
+            ) from error
+
+    def rows(self, sql: str, **params: Any) -> list[Any]:
+        result = self.execute(sql, **params)
+        row = _row_type(tuple(column[0] for column in result.description))
+        return list(map(row._make, result.fetchall()))
+
+    def value(self, sql: str, **params: Any) -> Any:
+        row = self.execute(sql, **params).fetchone()
+        return row[0] if row else None
+
+    def frame(self, sql: str, **params: Any) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame(self.connection.sql(sql, params=params or None))
+
+    @contextmanager
+    def deadline(self, seconds: float) -> Iterator[None]:
+        """Interrupts whatever is still running after `seconds`."""
+        timer = threading.Timer(seconds, self.connection.interrupt)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            expired = timer.finished.is_set()
+            timer.cancel()
+            if expired:
+                raise BadQuery(f"The query ran past its limit of {seconds:.0f} s. Make it cheaper.") from None
+
+    @contextmanager
+    def untrusted(self, sql: str, seconds: float | None = None) -> Iterator[None]:
+        """Guards the running of a user's query: one SELECT, within the time limit."""
+        try:
+            statements = self.connection.extract_statements(sql)
+            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                raise BadQuery("The tables are read-only. Write exactly one SELECT.")
+            with self.deadline(seconds or QUERY_LIMIT_S):
+                yield
+        except duckdb.PermissionException as error:
+            raise BadQuery("A query cannot reach files or the network. Use the run's tables.") from error
+        except duckdb.Error as error:
+            raise BadQuery(f"The query failed. {error}".split("\n\nLINE")[0]) from error
+
+
+def duckdb_threads() -> int:
+    """The cores that this process may use, or its share of them when runs are spread over workers."""
+    if share := os.environ.get("ENDERPROOF_THREADS", "").strip().lstrip("0"):
+        return int(share) if share.isdecimal() else 1
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _row_type(names: tuple[str, ...]) -> Any:
+    return namedtuple("Row", names, rename=True)
+
+
+def _close(connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
+    connection.close()
+    shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,140 @@
+"""The one pass that reads a run's lines into the `scan` table."""
+
+from functools import cached_property
+from typing import Any
+
+import duckdb
+
+from enderproof.analysis.dialects.dialect import DOCUMENT
+from enderproof.analysis.store import layout as shapes
+from enderproof.analysis.store.database import Database
+from enderproof.analysis.store.layout import Layout
+from enderproof.analysis.store.queries import literal, query
+from enderproof.analysis.store.sources import Source, cleaned
+
+DEFAULT_ACTOR = "agent"
+_LINE_SIZE = 2**22
+
+
+class Scan:
+    """`scan` is filled, and the attributes give SQL for what its rows leave implicit."""
+
+    def __init__(self, database: Database, layout: Layout, sources: list[Source], keep: bool) -> None:
+        self.database, self.layout, self.sources, self.keep = database, layout, sources, keep
+        self.head = layout.dialect.head
+        self.actor = "actor" if "actor" in self.head else literal(DEFAULT_ACTOR)
+        self.file = _by_source([source.name for source in sources])
+        self.type = f"CASE WHEN shape > 0 THEN {literal(layout.types or [''])}[shape] ELSE other_type END"
+        self.groups: list[Any] = []
+        if not self._read_directly():
+            self.sources = [
+                source if source.longest else cleaned(source, database.scratch / f"clean-{index}.jsonl")
+                for index, source in enumerate(sources)
+            ]
+            self._read()
+
+    @cached_property
+    def first_ids(self) -> list[int]:
+        firsts: dict[int, int] = {}
+        for group in self.groups:
+            firsts[group.source] = min(group.first_id, firsts.get(group.source, group.first_id))
+        return [firsts.get(index, 0) for index in range(len(self.sources))]
+
+    @property
+    def line(self) -> str:
+        return f"(scan.rowid + {_by_source([1 - first for first in self.first_ids])})::BIGINT"
+
+    @property
+    def events(self) -> list[Any]:
+        """The groups that hold records."""
+        return [group for group in self.groups if group.shape >= 0]
+
+    def survey(self) -> None:
+        """Counts the lines by file, actor and shape."""
+        self.groups = self.database.rows(
+            f"""SELECT source, {self.actor} AS actor, shape, count(*) AS lines, count(us) AS stamped,
+                       sum(bytes) AS bytes, min(rowid) AS first_id, max(rowid) AS last_id,
+                       min(us) AS first_us, max(us) AS last_us
+                FROM scan GROUP BY ALL ORDER BY first_id"""
+        )
+
+    def keep_records(self) -> None:
+        """Fills `kept` with every record's text, after a scan that did not keep it."""
+        self.database.execute(f"CREATE TABLE texts AS SELECT text FROM {self._lines()}", paths=self._paths())
+        self.database.execute(
+            """UPDATE scan SET kept = text FROM texts
+               WHERE scan.rowid = texts.rowid AND shape >= 0 AND digest = hash(text); DROP TABLE texts"""
+        )
+
+    def _lines(self) -> str:
+        size = max(_LINE_SIZE, *(source.longest for source in self.sources))
+        return query(__file__, "sql/lines").format(line_size=size)
+
+    def _paths(self) -> list[str]:
+        return [str(source.scanned) for source in self.sources]
+
+    def _read_directly(self) -> bool:
+        """False if some file needs cleaning: DuckDB's reader stops at, or skips, what is not plain text."""
+        try:
+            self._read()
+        except (duckdb.InvalidInputException, duckdb.NotImplementedException):
+            return False
+        for index, source in enumerate(self.sources):
+            mine = [group for group in self.groups if group.source == index]
+            lines, size = sum(group.lines for group in mine), sum(group.bytes for group in mine)
+            ends = source.scanned.stat().st_size - size
+            if not source.longest and (ends - _mark_size(source)) not in (
+                lines,
+                lines - 1,
+                2 * lines,
+                2 * lines - 2,
+            ):
+                return False
+        unparsed = any(group.shape == shapes.NOT_JSON for group in self.groups)
+        return not unparsed or not self.database.value(
+            f"SELECT count(*) FROM scan WHERE shape = {shapes.NOT_JSON} AND suffix(kept, chr(1))"
+        )
+
+    def _read(self) -> None:
+        layout, dialect = self.layout, self.layout.dialect
+        head = {name: f"({field.sql(layout.head)})::VARCHAR" for name, field in self.head.items()}
+        head["type"] = head.get("type", "NULL::VARCHAR")
+        if DOCUMENT in layout.types:
+            opening = literal('{"' + DOCUMENT + '"')
+            head["type"] = (
+                f"CASE WHEN prefix(text, {opening}) THEN {literal(DOCUMENT)} ELSE {head['type']} END"
+            )
+        head["us"] = layout.microseconds(head.pop("time")) if "time" in head else "NULL::BIGINT"
+        if "actor" in head:
+            logs = _by_source([source.kind == "log" for source in self.sources])
+            unnamed = f"CASE WHEN NOT {logs} THEN {literal(DEFAULT_ACTOR)} END"
+            head["actor"] = f"nullif(coalesce({head['actor']}, {unnamed}), '')"
+        numbers = [name for name in ("seq", "counter") if name in head]
+        columns = [f"try_cast({name} AS BIGINT) AS {name}" for name in numbers]
+        columns += ["actor"] * ("actor" in head) + layout.packed()
+        named = (f"WHEN type = {literal(name)} THEN {shape}" for shape, name in enumerate(layout.types, 1))
+        sql = query(__file__, "sql/scan").format(
+            lines=self._lines(),
+            file=self.file,
+            head=", ".join(f"{value} AS {name}" for name, value in head.items()),
+            shape=f"CASE {' '.join(named)} ELSE {shapes.OTHER} END" if layout.types else shapes.OTHER,
+            untimed="us IS NULL" if dialect.time_required else "false",
+            keep=literal(self.keep),
+            columns=", ".join(columns),
+            structure=literal(layout.structure()),
+            blank=shapes.BLANK,
+            not_json=shapes.NOT_JSON,
+            not_record=shapes.NOT_RECORD,
+            no_time=shapes.NO_TIME,
+        )
+        self.database.execute(sql, paths=self._paths())
+        self.survey()
+
+
+def _by_source(values: list[Any]) -> str:
+    return literal(values[0]) if len(set(values)) == 1 else f"{literal(values)}[source + 1]"
+
+
+def _mark_size(source: Source) -> int:
+    with source.scanned.open("rb") as file:
+        return 3 * (file.read(3) == b"\xef\xbb\xbf")

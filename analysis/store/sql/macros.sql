@@ -1,0 +1,58 @@
+-- Readers for the shapes in which agents log the same thing. Each takes text and gives null for nonsense.
+
+CREATE MACRO as_iso(v) AS try(epoch_us(
+    CASE WHEN suffix(v, 'Z') THEN try_cast(v AS TIMESTAMP)
+         ELSE try_cast(replace(v, ',', '.') AS TIMESTAMPTZ)::TIMESTAMP END));
+
+-- Since 1973, epoch times in seconds, milliseconds, microseconds and nanoseconds do not overlap.
+CREATE MACRO as_epoch(n) AS try_cast(
+    n * CASE WHEN n < 1e11 THEN 1e6 WHEN n < 1e14 THEN 1e3 WHEN n < 1e17 THEN 1 ELSE 1e-3 END AS BIGINT);
+
+CREATE MACRO as_number(v) AS CASE WHEN isfinite(try_cast(v AS DOUBLE)) THEN try_cast(v AS DOUBLE) END;
+
+-- {"x": 1, "y": 2, "z": 3}, [1, 2, 3] or "(1, 2, 3)".
+CREATE MACRO as_position(v) AS
+    CASE WHEN prefix(v, '{') THEN try(json_extract_string(v, ['x', 'y', 'z']))
+         ELSE regexp_extract_all(v, '-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?') END;
+
+CREATE MACRO as_dimension(v) AS
+    CASE WHEN v IN ('overworld', 'the_nether', 'the_end') THEN v
+         WHEN v ILIKE '%nether' OR v = '-1' THEN 'the_nether'
+         WHEN regexp_matches(v, '(?i)(^|[:_ ])end$') OR v = '1' THEN 'the_end'
+         WHEN v ILIKE '%overworld' OR v = '0' THEN 'overworld'
+         ELSE v END;
+
+CREATE MACRO sum_stacks(stacks) AS map_from_entries([
+    (item, list_sum([s.count FOR s IN stacks IF s.name = item])::BIGINT)
+    FOR item IN list_sort(list_distinct([s.name FOR s IN stacks]))]);
+
+-- {"dirt": 3}, or stacks such as [{"name": "dirt", "count": 3}], where a name may repeat.
+CREATE MACRO as_items(v) AS try(
+    CASE WHEN prefix(v, '[') THEN sum_stacks([
+             {name: coalesce(s ->> 'name', s ->> 'item', s ->> 'id', s ->> 'type', s ->> 0,
+                             CASE WHEN json_type(s) = 'VARCHAR' THEN s ->> '$' END),
+              count: coalesce(try_cast(coalesce(s ->> 'count', s ->> 'quantity', s ->> 'qty', s ->> 1) AS BIGINT), 1)}
+             FOR s IN json_extract(replace(v, '"minecraft:', '"'), '$[*]')])
+         ELSE json_transform(replace(v, '"minecraft:', '"'), '"MAP(VARCHAR, BIGINT)"') END);
+
+-- A list of keys, a list of objects, or an object from key to description.
+CREATE MACRO as_options(v) AS try(
+    CASE WHEN prefix(v, '{') THEN [
+             {key: e.key, description: e.value, probability: NULL::DOUBLE}
+             FOR e IN map_entries(json_transform(v, '"MAP(VARCHAR, VARCHAR)"'))]
+         WHEN prefix(v, '[') THEN [
+             {key: coalesce(o ->> 'key', o ->> 'value', o ->> 'action', o ->> 'name', o ->> '$'),
+              description: o ->> 'description',
+              probability: try_cast(o ->> 'probability' AS DOUBLE)}
+             FOR o IN json_extract(v, '$[*]')] END);
+
+CREATE MACRO with_probabilities(options, v) AS [
+    {key: o.key, description: o.description,
+     probability: coalesce(try(json_transform(v, '"MAP(VARCHAR, DOUBLE)"'))[o.key], o.probability)}
+    FOR o IN options];
+
+CREATE MACRO as_json(v) AS CASE WHEN json_valid(v) THEN v ELSE to_json(v)::VARCHAR END::JSON;
+
+CREATE MACRO items_over(more, less) AS map_from_entries([
+    (e.key, try(e.value - coalesce(less[e.key], 0)))
+    FOR e IN map_entries(more) IF e.value > coalesce(less[e.key], 0)]);
