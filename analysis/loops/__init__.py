@@ -1,0 +1,1 @@
+"""What went round in circles: loops, stalls and death chains."""

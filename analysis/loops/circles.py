@@ -1,0 +1,99 @@
+"""Loops as findings, worded so that the reader knows what to fix."""
+
+from math import isnan
+from typing import Any
+
+from enderproof.analysis.evidence import Evidence, Finding
+from enderproof.analysis.loops.citing import cited, coordinates, deed
+from enderproof.analysis.loops.detector import Loop, detect
+from enderproof.analysis.store.queries import cached
+from enderproof.analysis.store.run import Run
+from enderproof.analysis.text import plain
+from enderproof.analysis.timing.partition import timelines
+from enderproof.analysis.timing.track import acting, tracks
+
+NAMED_STEPS = 4
+ADVICE = {
+    "failing": "Handle this failure, or stop retrying it.",
+    "waiting": "What it waited for never came: give the wait a limit.",
+    "undoing": "These steps undo each other: stop one of them from being chosen.",
+    "shuttling": "Keep to one target until it is done.",
+    "repeating": "Check for an effect before doing the same again.",
+}
+
+
+@cached
+def loops(run: Run) -> list[Finding]:
+    """By actor, in order of time."""
+    findings = []
+    for actor in acting(run):
+        found = detect(run, actor)
+        steps = cited(run, actor, (index for loop in found for index in (*loop.lap, loop.last)))
+        findings += [
+            _finding(run, loop, [steps[index] for index in loop.lap], steps[loop.last]) for loop in found
+        ]
+    return findings
+
+
+def _finding(run: Run, loop: Loop, lap: list[Any], last: Any) -> Finding:
+    first, track = lap[0], tracks(run)[loop.actor]
+    start = float(track.t[loop.first])
+    end = float(track.t[loop.last] + track.seconds[loop.last])
+    if isnan(end):
+        end = float(track.t[loop.last])
+    timed = not isnan(start + end)
+    restarts = (last.session or 0) - (first.session or 0)
+    last_line = last.result_line or last.line
+    one_file = first.file == last.file
+    return Finding(
+        "loop",
+        loop.actor,
+        first.file,
+        first.line,
+        max(last_line, first.line) if one_file else first.result_line or first.line,
+        start if timed else None,
+        timelines(run)[loop.actor].active_s(start, end) if timed else None,
+        _message(loop, lap, last, restarts),
+        {
+            "shape": loop.shape,
+            "period": len(lap),
+            "repeats": loop.steps // len(lap),
+            "steps": loop.steps,
+            "failed": loop.failed,
+            "actions": [step.action for step in lap],
+            "position": loop.place and dict(zip("xyz", loop.place, strict=True)),
+            "dimension": first.dimension,
+            "stage": first.stage,
+            "restarts": restarts,
+            "first_step": loop.first + 1,
+            "last_step": loop.last + 1,
+            "end_s": end if timed else None,
+        },
+        () if one_file else (Evidence(last.file, last_line, end if timed else None),),
+    )
+
+
+def _message(loop: Loop, lap: list[Any], last: Any, restarts: int) -> str:
+    names = [deed(step, 120 if len(lap) < 3 else 40) for step in lap[:NAMED_STEPS]]
+    what = " → ".join(f"`{name}`" for name in names) + (" → …" if len(lap) > NAMED_STEPS else "")
+    times = f"{loop.steps // len(lap):,} times"
+    if loop.place and loop.shape == "shuttling":
+        times += f" over the same {loop.extent:.0f} blocks around {coordinates(loop.place)}"
+    elif loop.place:
+        times += f" at {coordinates(loop.place)}"
+    if restarts:
+        times += f", across {restarts} restart{'s' * (restarts > 1)},"
+    if loop.shape == "failing":
+        told = f"{what} failed {times.rstrip(',')}" + (
+            f": {plain(last.outcome, 120).rstrip('. ')}" if last.outcome else ""
+        )
+    elif loop.shape == "undoing":
+        items = sorted({item for step in lap for item in step.items or ()})
+        told = f"{what} ran {times} while {plain(', '.join(items), 80) or 'items'} only went up and down"
+    else:
+        told = f"{what} ran {times} with no progress"
+        if all(step.ok for step in lap) and not loop.failed:
+            told += ", each logged as a success"
+        if loop.failed and (error := next((s.outcome for s in lap if s.ok is False), None)):
+            told += f"; {loop.failed:,} steps failed: {plain(error, 80).rstrip('. ')}"
+    return f"{told}. {ADVICE[loop.shape]}"

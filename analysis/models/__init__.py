@@ -1,0 +1,1 @@
+"""When a model stepped in, and at what cost."""

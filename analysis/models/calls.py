@@ -1,0 +1,94 @@
+"""Each model call: why it was made, and what changed after it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from itertools import pairwise
+from statistics import median
+from typing import Any
+
+from enderproof.analysis.loops.progress import progress
+from enderproof.analysis.models.prices import Prices
+from enderproof.analysis.store.queries import query
+from enderproof.analysis.store.run import Run
+from enderproof.analysis.timing.stages import visits
+from enderproof.analysis.timing.track import tracks
+
+NEARBY_STEPS = 3
+NO_LIMIT = 2**60
+
+Call = dict[str, Any]
+
+
+def calls(run: Run, prices: Prices, controllers: bool = True, limit: int = NO_LIMIT) -> list[Call]:
+    """The first `limit` calls in order. A controller is called at every step, and may be left out."""
+    found = [
+        row._asdict() for row in run.rows(query(__file__, "calls"), controllers=controllers, limit=limit)
+    ]
+    series: dict[tuple[str, str], list[Call]] = defaultdict(list)
+    for call in found:
+        tokens = (call[f"{kind}_tokens"] for kind in ("input", "cached", "output"))
+        call["cost_usd"] = prices.cost(call["model"], *tokens, logged=call["cost_usd"])  # type: ignore[misc]
+        series[call["actor"], call["role"]].append(call)
+    for (actor, _), own in series.items():
+        _place_in_stages(run, actor, own)
+        _compare_steps(run, actor, own)
+        _explain(own)
+    return found
+
+
+def _asked(call: Call) -> float | None:
+    return None if call["t"] is None else float(call["t"] - (call["latency_s"] or 0))
+
+
+def _place_in_stages(run: Run, actor: str, own: list[Call]) -> None:
+    stays = [stay for stay in visits(run) if stay.actor == actor]
+    starts = [stay.start_s for stay in stays]
+    for call in own:
+        if call["stage"] is None and stays and (asked := _asked(call)) is not None:
+            call["stage"] = stays[max(bisect_right(starts, asked) - 1, 0)].name
+
+
+def _compare_steps(run: Run, actor: str, own: list[Call]) -> None:
+    track, state = tracks(run).get(actor), progress(run).get(actor)
+    for call in own:
+        before, after = call.pop("n_before"), call.pop("n_after")
+        call |= {"failures_before": None, "failures_after": None, "progress_after": None}
+        if track is None or state is None:
+            continue
+        if before:
+            call["failures_before"] = (
+                track.failed[max(before - NEARBY_STEPS, 0) : before].tolist().count(True)
+            )
+        if after:
+            following = slice(after - 1, after - 1 + NEARBY_STEPS)
+            call["failures_after"] = track.failed[following].tolist().count(True)
+            made = True in state.made[following].tolist()
+            call["progress_after"] = made or (None if state.blind[after - 1] else False)
+
+
+def _explain(own: list[Call]) -> None:
+    """Infers the triggers that were not logged, and notes each change of objective."""
+    gaps = [b - a for a, b in pairwise(map(_asked, own)) if a is not None and b is not None]
+    usual = median(gaps) if len(gaps) > 2 else None
+    objective = None
+    for i, call in enumerate(own):
+        call["trigger_inferred"] = False
+        if call["trigger"] is None:
+            call["trigger"] = _likely_trigger(
+                call, own[i - 1] if i else None, gaps[i - 1] if gaps else 0, usual
+            )
+            call["trigger_inferred"] = call["trigger"] is not None
+        call["objective_changed"] = None if call["objective"] is None else call["objective"] != objective
+        objective = call["objective"] or objective
+
+
+def _likely_trigger(call: Call, previous: Call | None, gap: float, usual: float | None) -> str | None:
+    if call["role"] == "controller":
+        return "step"
+    if previous is None:
+        return "first call"
+    if call["stage"] != previous["stage"]:
+        return "stage change"
+    if (call["failures_before"] or 0) > 1:
+        return "failures"
+    return "timer" if usual and abs(gap - usual) < usual / 4 else None

@@ -1,0 +1,1 @@
+"""A whole run, or one step of it, at a glance."""

@@ -1,0 +1,208 @@
+"""A summary as short tables of text, for the terminal and for notebooks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from html import escape
+from typing import Any, NamedTuple
+
+from enderproof.analysis.evidence import Evidence
+from enderproof.analysis.text import clock, plain
+from enderproof.analysis.timing.partition import BUCKETS
+
+Data = dict[str, Any]
+
+SHOWN = 8
+ORIGINS = {"recording": "the start of recording", "spawn": "spawn", "action": "the first action"}
+
+
+class Block(NamedTuple):
+    """A title, a table whose `right` columns hold figures, and notes. None in a cell is unknown."""
+
+    title: str
+    headers: tuple[str, ...] = ()
+    rows: tuple[tuple[object, ...], ...] = ()
+    right: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def headline(data: Data) -> list[str]:
+    counts = [
+        counted(data[key], key[:-1])
+        for key in ("events", "steps", "deaths", "restarts")
+        if data[key] is not None
+    ]
+    if len(data["actors"]) > 1:
+        counts.append(counted(len(data["actors"]), "actor"))
+    if data["duplicates"]:
+        counts.append(f"{counted(data['duplicates'], 'repeated line')} left out")
+    if data["elapsed_s"] is None:
+        return [", ".join(counts), "The journal has no clock, so times are unknown."]
+    span = f"{clock(data['elapsed_s'])} elapsed"
+    if data["gaps"]:
+        span += f": {clock(data['active_s'])} active, {clock(data['offline_s'])} offline"
+        span += f" in {counted(len(data['gaps']), 'gap')}"
+    return [", ".join(counts), f"{span}. Times count from {ORIGINS.get(data['origin'], 'the first record')}."]
+
+
+def blocks(data: Data) -> Iterator[Block]:
+    if data["rejected"]:
+        rows = tuple((f"{row['file']}:{row['line']}", row["reason"]) for row in data["rejected"][:SHOWN])
+        yield Block("Unreadable lines", ("Line", "Reason"), rows, notes=_more(data["rejected_count"]))
+    if data["time"]:
+        yield _buckets("Where the time went", data["time"], "actor", _overlap(data))
+    for what in ("stage", "dimension"):
+        if len({row[what] for row in data[f"time_by_{what}"]}) > 1:
+            yield _buckets(f"By {what}", data[f"time_by_{what}"], what)
+    if data["actions"]:
+        yield _actions(data["actions"])
+    if data["splits"]:
+        rows = tuple((row["name"], _time(row["t"]), row["actor"], _place(row)) for row in data["splits"])
+        yield Block("Splits", ("Split", "At", "Actor", "Evidence"), rows, ("At",))
+    yield findings_table(data["findings"], SHOWN, data["steps"] is not None)
+    yield _models(data)
+
+
+def findings_table(findings: list[Data], limit: int = 50, has_steps: bool = True) -> Block:
+    title = "What went round in circles"
+    if not findings:
+        none = "No loop, stall or death chain." if has_steps else "Unknown: the journal logs no steps."
+        return Block(title, notes=(none,))
+    rows = tuple(
+        (
+            row["kind"],
+            _time(row["start_s"], 0),
+            _time(row["seconds"], 0),
+            row["actor"],
+            row["message"],
+            _place(row),
+        )
+        for row in findings[:limit]
+    )
+    kinds = ", ".join(
+        f"{count} {kind}" for kind, count in Counter(row["kind"] for row in findings).most_common()
+    )
+    notes = (f"In all: {kinds}. --json lists each one.",) if len(findings) > limit else ()
+    return Block(title, ("Kind", "At", "Lost", "Actor", "Finding", "Evidence"), rows, ("At", "Lost"), notes)
+
+
+def html_table(block: Block) -> str:
+    def cells(tag: str, values: tuple[object, ...]) -> str:
+        sides = ("right" if header in block.right else "left" for header in block.headers)
+        texts = (_html("unknown" if value is None else value) for value in values)
+        row = "".join(
+            f'<{tag} style="text-align:{side}">{text}</{tag}>'
+            for side, text in zip(sides, texts, strict=True)
+        )
+        return f"<tr>{row}</tr>"
+
+    body = "".join(cells("td", row) for row in block.rows)
+    table = f"<table><thead>{cells('th', block.headers)}</thead><tbody>{body}</tbody></table>" if body else ""
+    notes = "".join(f"<p>{_html(note)}</p>" for note in block.notes)
+    # Jupyter would otherwise typeset the text between two dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore"><h4>{_html(block.title)}</h4>{table}{notes}</div>'
+
+
+def _html(value: object) -> str:
+    return escape(plain(value, 400))
+
+
+def _time(seconds: float | None, digits: int = 1) -> str | None:
+    return None if seconds is None else clock(seconds, digits)
+
+
+def _figure(value: float | None, form: str = "{:,}") -> str | None:
+    return None if value is None else form.format(value)
+
+
+def _place(row: Data) -> str:
+    return str(Evidence(row["file"], row.get("first_line") or row.get("line"), None, row.get("last_line")))
+
+
+def _more(total: int, shown: int = SHOWN) -> tuple[str, ...]:
+    return (f"And {total - shown:,} more; --json lists them.",) if total > shown else ()
+
+
+def _buckets(title: str, rows: list[Data], key: str, notes: tuple[str, ...] = ()) -> Block:
+    sums: dict[str, defaultdict[str, float]] = {}
+    for row in rows:
+        sums.setdefault(row[key], defaultdict(float))[row["bucket"]] += row["seconds"]
+    used = [bucket for bucket in BUCKETS if any(bucket in own for own in sums.values())]
+    longest = sorted(sums, key=lambda name: -sum(sums[name].values()))[: 2 * SHOWN]
+
+    def cell(seconds: float, total: float) -> str:
+        share = f" {seconds / total:4.0%}" if key == "actor" and seconds else ""
+        return clock(seconds, 0 if total > 3600 else 1) + share if seconds else ""
+
+    table = tuple(
+        (
+            name,
+            cell(total := sum(own.values()), total).removesuffix(" 100%"),
+            *(cell(own[b], total) for b in used),
+        )
+        for name, own in sums.items()
+        if name in longest
+    )
+    figures = ("Total", *(bucket.capitalize() for bucket in used))
+    return Block(title, (key.capitalize(), *figures), table, figures, (*_more(len(sums), 2 * SHOWN), *notes))
+
+
+def _overlap(data: Data) -> tuple[str, ...]:
+    return tuple(
+        f"{row['actor']}: {counted(row['calls'], 'background call')} ran beside play for {clock(row['seconds'])}."
+        for row in data["overlap"]
+    )
+
+
+def _actions(actions: list[Data]) -> Block:
+    rows = tuple(
+        (
+            row["family"],
+            row["actor"],
+            _time(row["seconds"]),
+            *(_figure(row[k]) for k in ("count", "failed", "unchanged")),
+        )
+        for row in actions[:SHOWN]
+    )
+    figures = ("Time", "Steps", "Failed", "Unmoved")
+    return Block("By action", ("Action", "Actor", *figures), rows, figures, _more(len(actions)))
+
+
+def _models(data: Data) -> Block:
+    title = "When the model stepped in"
+    if not data["models"]:
+        return Block(title, notes=("Unknown: the journal logs no model call.", *_consultation(data)))
+    rows = tuple(
+        (
+            row["model"],
+            row["role"],
+            *(_figure(row[key]) for key in ("calls", "input_tokens", "cached_tokens", "output_tokens")),
+            _figure(row["latency_median_s"], "{:,.2f} s"),
+            _figure(row["cost_usd"], ("≥ " if row["unpriced_calls"] else "") + "${:,.2f}"),
+        )
+        for row in data["models"]
+    )
+    figures = ("Calls", "Input", "Cached", "Output", "Median", "Cost")
+    return Block(title, ("Model", "Role", *figures), rows, figures, tuple(_consultation(data)))
+
+
+def _consultation(data: Data) -> Iterator[str]:
+    calls, facts = data["interventions"], data["consultation"]
+    if triggers := Counter(call["trigger"] for call in calls if call["trigger"]):
+        inferred = " (inferred)" if any(call["trigger_inferred"] for call in calls) else ""
+        yield f"Triggers{inferred}: {', '.join(f'{name} {count}' for name, count in triggers.most_common(5))}."
+    if facts["plans"] is not None:
+        changed = sum(bool(call["objective_changed"]) for call in calls)
+        middle = (
+            f", {changed:,} with a new objective" if changed and not data["interventions_omitted"] else ""
+        )
+        yield f"{counted(facts['plans'], 'plan')}{middle}; {facts['discarded_plans']:,} discarded."
+    if facts["single_option_decisions"]:
+        single, known = facts["single_option_decisions"], facts["decisions_with_options"]
+        yield f"{single:,} of {counted(known, 'decision')} offered only one option."
+    for row in facts["never_consulted"]:
+        if row["stages"]:
+            yield f"The {row['role'] or 'model'} was never consulted in: {', '.join(row['stages'])}."
