@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from enderproof.analysis.dialects.dialect import Dialect, builtin, load_dialect
 from enderproof.analysis.dialects.fields import lookup, parse_path
 from enderproof.analysis.dialects.peek import peek
-from enderproof.analysis.errors import AssumptionWarning, NoRun
+from enderproof.analysis.errors import AssumptionWarning, BadDialect, NoRun
 from enderproof.analysis.files import StrPath, inside
 
 DETECTED = ("astra-jev", "enderproof", "team", "team-records", "voyager", "mindcraft")
@@ -32,25 +32,35 @@ class Located(NamedTuple):
 
 
 def locate(path: Path, choice: StrPath | Dialect | None = None) -> Located:
-    dialect = None if choice is None else load_dialect(choice)
+    if known := known_dialect(path, None if choice is None else load_dialect(choice)):
+        return known
+    from enderproof.analysis.dialects.drafting.draft import draft
+
+    name, folder = place(path)
+    drafted = draft(folder, journal_files(path))
+    if drafted.doubt:
+        raise BadDialect(
+            f"{drafted.doubt} Run `enderproof dialect {path}`, edit it, and pass it with --dialect."
+        )
+    warnings.warn(drafted.notice, AssumptionWarning, 3)
+    return Located(name, folder, drafted.journals, [], drafted.dialect)
+
+
+def known_dialect(path: Path, dialect: Dialect | None = None) -> Located | None:
+    """The run under the given dialect, or under the first built-in one that fits."""
     name, folder = place(path)
     for candidate in [dialect] if dialect else map(builtin, DETECTED):
         journals = [folder / path.name] if path.is_file() else _matching(folder, candidate.files)
         if journals and not _is_log(journals[0]) and (dialect or _fits(candidate, journals)):
-            logs = [] if path.is_file() else _matching(folder, candidate.logs)
-            return Located(name, folder, journals, logs, candidate)
+            _refuse_several(path, folder, journals)
+            return Located(
+                name, folder, journals, [] if path.is_file() else _matching(folder, candidate.logs), candidate
+            )
     journals = journal_files(path)
     if all(map(_is_log, journals)):
         return Located(name, folder, [], journals, dialect or builtin("server-log"))
-    journals = [journal for journal in journals if not _is_log(journal)]
     dialect = dialect or next((known for known in map(builtin, DETECTED) if _fits(known, journals)), None)
-    if dialect is None:
-        from enderproof.analysis.dialects.draft import draft
-
-        drafted = draft(folder, journals)
-        warnings.warn(drafted.notice(name), AssumptionWarning, 3)
-        dialect, journals = drafted.dialect, drafted.journals
-    return Located(name, folder, journals, [], dialect)
+    return Located(name, folder, journals, [], dialect) if dialect else None
 
 
 def place(path: Path) -> tuple[str, Path]:
@@ -79,27 +89,28 @@ def journal_files(path: Path) -> list[Path]:
         if len(found) > MOST_FILES:
             raise NoRun(f"{path} holds over {MOST_FILES} files. Name one run's folder or journal.")
     journals = _usable(folder, (file for file in found if _JOURNAL.search(file.name)))
-    runs = sorted(_runs_among(journals, folder))
-    if len(runs) > 1:
-        raise NoRun(
-            f"{path} holds {len(runs)} runs. Name each, such as {path / runs[0].relative_to(folder)}."
-        )
+    _refuse_several(path, folder, journals)
     if not journals and not (folder / "run-config.json").exists():
         documents = _usable(folder, (file for file in found if _DOCUMENT.search(file.name)))
         logs = list(filter(_is_log, documents))
-        served = logs and (folder / "server.properties").exists()
-        journals = logs if served else [file for file in documents if file in logs or next(peek(file), None)]
+        served = (folder / "server.properties").exists()
+        others = [] if served else [file for file in documents if file not in logs and next(peek(file), None)]
+        journals = others or logs
     if not journals:
         raise NoRun(f"No journal in {path}. Name a folder that holds events.jsonl, or a journal file.")
     return journals
 
 
-def _runs_among(journals: list[Path], folder: Path) -> set[Path]:
-    return {
-        file.parent
-        for file in journals
-        if file.parent != folder and (file.parent / "run-config.json").exists()
-    }
+def _refuse_several(path: Path, folder: Path, journals: list[Path]) -> None:
+    runs = sorted(
+        place
+        for place in {file.parent for file in journals} - {folder}
+        if (place / "run-config.json").exists()
+    )
+    if runs:
+        raise NoRun(
+            f"{path} is not a run but holds some. Name each, such as {path / runs[0].relative_to(folder)}."
+        )
 
 
 def _matching(folder: Path, patterns: Iterable[str]) -> list[Path]:

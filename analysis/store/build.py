@@ -19,6 +19,14 @@ _ANNOUNCED = {
 }
 
 
+def tables_in(sql: str) -> list[str]:
+    """The tables that a query may read. A question about the catalogue concerns them all."""
+    if re.search(r"\b(show\s+(all\s+)?tables|information_schema|duckdb_(tables|columns|views))\b", sql, re.I):
+        return list(TABLES)
+    code = re.sub(r"'[^']*'|--.*", " ", sql)
+    return sorted({name.lower() for name in _NAMED.findall(code)})
+
+
 class Builder:
     def __init__(self, rules: Rules, clock: Clock) -> None:
         self.rules, self.clock, self.scan, self.database = rules, clock, rules.scan, rules.scan.database
@@ -29,7 +37,7 @@ class Builder:
         )
 
     def provide(self, sql: str) -> None:
-        for name in sorted({name.lower() for name in _NAMED.findall(sql)}):
+        for name in tables_in(sql):
             self._build(name)
 
     def _build(self, name: str) -> None:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from enderproof.analysis.campaign.fanout import cores
 from enderproof.analysis.errors import BadQuery, OverLimit, UserError
 from enderproof.analysis.store.queries import literal
 
@@ -29,7 +30,7 @@ class Database:
 
     def __init__(self) -> None:
         self.scratch = Path(tempfile.mkdtemp(prefix="enderproof-"))
-        threads = min(int(duckdb_threads()), MOST_THREADS)
+        threads = _threads()
         config: dict[str, Any] = {
             "threads": threads,
             "memory_limit": os.environ.get("ENDERPROOF_MEMORY") or f"{max(640, 160 * threads)}MB",
@@ -108,11 +109,10 @@ class Database:
             raise BadQuery(f"The query failed. {error}".split("\n\nLINE")[0]) from error
 
 
-def duckdb_threads() -> int:
+def _threads() -> int:
     """The cores that this process may use, or its share of them when runs are spread over workers."""
-    if share := os.environ.get("ENDERPROOF_THREADS", "").strip().lstrip("0"):
-        return int(share) if share.isdecimal() else 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    share = os.environ.get("ENDERPROOF_THREADS", "")
+    return min(max(int(share), 1) if share.isdecimal() else cores(), MOST_THREADS)
 
 
 @cache

@@ -1,9 +1,13 @@
-"""The tables as polars frames, for one run or for many."""
+"""The tables as users get them, of one run or of many: polars frames and guarded SQL."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from enderproof.analysis.errors import BadQuery
+from enderproof.analysis.store.database import Database
 from enderproof.analysis.store.tables import TABLES
 
 if TYPE_CHECKING:
@@ -38,8 +42,36 @@ class Frames(ABC):
     duplicates = _TableFrame()
     clock_faults = _TableFrame()
 
+    database: Database
+
     @abstractmethod
-    def frame(self, sql: str, **params: Any) -> "pl.DataFrame": ...
+    def _ready(self, sql: str) -> str:
+        """Makes the tables that a query names, and gives the query back."""
+
+    def _ready_for_user(self, sql: str) -> str:
+        return self._ready(sql)
+
+    def frame(self, sql: str, **params: Any) -> "pl.DataFrame":
+        return self.database.frame(self._ready(sql), **params)
+
+    def sql(self, query: str, seconds: float | None = None) -> "pl.DataFrame":
+        """One SELECT over the tables. It cannot reach files, and is stopped after `seconds`."""
+        with self.database.untrusted(self._ready_for_user(query), seconds):
+            return self.database.frame(query)
+
+    @contextmanager
+    def streamed(
+        self, query: str, seconds: float | None = None
+    ) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
+        """As `sql`, but gives the column names and plain rows as they come."""
+        with self.database.untrusted(self._ready_for_user(query), seconds):
+            result = self.database.execute(query)
+            names = [column[0] for column in result.description]
+            yield names, chain.from_iterable(iter(lambda: result.fetchmany(2048), []))
+
+    def guarded(self, query: str, limit: int | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
+        with self.streamed(query) as (names, rows):
+            return names, list(islice(rows, limit))
 
     def table(self, name: str) -> "pl.DataFrame":
         """A whole table in time order, checked against its schema."""

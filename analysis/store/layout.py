@@ -89,9 +89,9 @@ class Layout:
             return f"epoch_us(try_strptime({text}, {literal(dialect.time_format)}))"
         if dialect.time_unit == "iso":
             return f"as_iso({text})"
-        number = f"try_cast({text} AS DOUBLE)"
         if dialect.time_unit == "auto":
-            return f"coalesce(as_epoch({number}), as_iso({text}))"
+            return f"as_time({text})"
+        number = f"try_cast({text} AS DOUBLE)"
         return f"coalesce(try_cast({number} * {MICROSECONDS[dialect.time_unit]} AS BIGINT), as_iso({text}))"
 
 

@@ -99,8 +99,8 @@ class Rules:
 
 
 def _typed(value: str, column: Column) -> str:
-    if column.name == "dimension":
-        return f"as_dimension({value}::VARCHAR)"
+    if column.name in ("dimension", "ok"):
+        return f"as_{column.name}({value}::VARCHAR)"
     if column.name == "data":
         return f"{value}::JSON"
     if column.type == "DOUBLE":

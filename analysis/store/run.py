@@ -1,6 +1,7 @@
 """An open run: its tables, its clock and its claims."""
 
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
@@ -14,21 +15,20 @@ from enderproof.analysis.dialects.dialect import Dialect
 from enderproof.analysis.dialects.locate import Located, locate
 from enderproof.analysis.errors import BadDialect, UserError
 from enderproof.analysis.files import StrPath
-from enderproof.analysis.store.build import Builder
+from enderproof.analysis.store.build import Builder, tables_in
 from enderproof.analysis.store.claims import read_claims
 from enderproof.analysis.store.clock import Clock
 from enderproof.analysis.store.database import QUERY_LIMIT_S, Database
 from enderproof.analysis.store.frames import Frames
 from enderproof.analysis.store.layout import Layout
 from enderproof.analysis.store.origin import set_origin
-from enderproof.analysis.store.queries import query
+from enderproof.analysis.store.queries import literal, query
 from enderproof.analysis.store.rules import Rules
 from enderproof.analysis.store.scan import Scan
 from enderproof.analysis.store.sessions import number_sessions
 from enderproof.analysis.store.sources import chunks, prepare
 
 if TYPE_CHECKING:
-    import polars as pl
     from numpy.typing import NDArray
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -54,6 +54,10 @@ class Run(Frames):
         with self._under_dialect():
             self._scan = scan = Scan(database, Layout(self.dialect), sources, data)
             rules = Rules(scan, self.name)
+            if located.logs:
+                from enderproof.analysis.store.logs import place_logs
+
+                place_logs(rules)
             starts = rules.marks("start")
             openings = database.rows(f"SELECT id, actor FROM ({starts}) ORDER BY t, id") if starts else []
             clock = Clock(scan, {row.id for row in openings})
@@ -93,24 +97,15 @@ class Run(Frames):
         arrays: Any = self.database.execute(self._ready(sql), **params).fetchnumpy()
         return dict(arrays)
 
-    def frame(self, sql: str, **params: Any) -> "pl.DataFrame":
-        return self.database.frame(self._ready(sql), **params)
-
     def derive(self, name: str, sql: str, **params: Any) -> None:
         """Stores a query's rows as a table for later queries, unless that table exists."""
         self.database.execute(f"CREATE TABLE IF NOT EXISTS {name} AS {self._ready(sql)}", **params)
 
-    def sql(self, query: str, seconds: float | None = None) -> "pl.DataFrame":
-        """One SELECT over the run's tables. It cannot reach files, and is stopped after `seconds`."""
-        with self.database.untrusted(self._ready_for_user(query), seconds):
-            return self.database.frame(query)
-
-    def guarded(self, query: str, limit: int | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """As `sql`, but gives the column names and plain rows."""
-        with self.database.untrusted(self._ready_for_user(query)):
-            result = self.database.execute(query)
-            names = [column[0] for column in result.description]
-            return names, result.fetchall() if limit is None else result.fetchmany(limit)
+    def to_parquet(self, table: str, target: Path) -> None:
+        """Streams one table into a Parquet file."""
+        held = self.database.scratch / "table.parquet"
+        self.database.execute(f"COPY ({self._ready(f'FROM {table}')}) TO {literal(held)} (FORMAT parquet)")
+        shutil.move(held, target)
 
     def record(self, file: str, line: int) -> str:
         """The text of one line, or of one entry of a JSON document."""
@@ -142,7 +137,7 @@ class Run(Frames):
 
     def _ready_for_user(self, sql: str) -> str:
         """A lean run reads the journal again if a user's query may want `events.data`."""
-        if not self.has_data and re.search(r"\bevents\b", sql, re.I) and re.search(r"\bdata\b", sql, re.I):
+        if not self.has_data and wants_data(sql):
             self._scan.keep_records()
             self.has_data = True
         return self._ready(sql)
@@ -158,6 +153,12 @@ class Run(Frames):
             raise BadDialect(
                 f"The dialect {self.dialect.name} does not fit this run: {cause}. Mend it."
             ) from error
+
+
+def wants_data(sql: str) -> bool:
+    """Whether a query may read `events.data`, by name or through a star."""
+    named = re.search(r"\bdata\b|(?<!\()\*|^\s*(from|summarize)\b", sql, re.I)
+    return bool(named) and "events" in tables_in(sql)
 
 
 def open_run(path: StrPath, dialect: StrPath | Dialect | None = None, origin: str | None = None) -> Run:

@@ -8,11 +8,18 @@ CREATE MACRO as_iso(v) AS try(epoch_us(
 CREATE MACRO as_epoch(n) AS try_cast(
     n * CASE WHEN n < 1e11 THEN 1e6 WHEN n < 1e14 THEN 1e3 WHEN n < 1e17 THEN 1 ELSE 1e-3 END AS BIGINT);
 
+CREATE MACRO as_time(v) AS coalesce(as_epoch(try_cast(v AS DOUBLE)), as_iso(v));
+
+CREATE MACRO as_ok(v) AS coalesce(try_cast(v AS BOOLEAN),
+    CASE WHEN regexp_matches(v, '(?i)^(ok|succe|done|complete|pass)') THEN true
+         WHEN regexp_matches(v, '(?i)^(fail|err|time[d_ ]*out|blocked|abort|cancel|stuck|exception|refused)') THEN false END);
+
 CREATE MACRO as_number(v) AS CASE WHEN isfinite(try_cast(v AS DOUBLE)) THEN try_cast(v AS DOUBLE) END;
 
--- {"x": 1, "y": 2, "z": 3}, [1, 2, 3] or "(1, 2, 3)".
+-- {"x": 1, "y": 2, "z": 3}, [1, 2, 3] or "(1, 2, 3)". Agents log [0, 0, 0] when they do not know.
 CREATE MACRO as_position(v) AS
-    CASE WHEN prefix(v, '{') THEN try(json_extract_string(v, ['x', 'y', 'z']))
+    CASE WHEN v = '[0,0,0]' THEN NULL
+         WHEN prefix(v, '{') THEN try(json_extract_string(v, ['x', 'y', 'z']))
          ELSE regexp_extract_all(v, '-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?') END;
 
 CREATE MACRO as_dimension(v) AS

@@ -1,0 +1,1 @@
+"""Guessing a dialect from the fields of an unknown journal."""
