@@ -15,7 +15,7 @@ _TYPES: dict[str, Any] = {
     "BIGINT": pl.Int64,
     "BOOLEAN": pl.Boolean,
     "TIMESTAMP": pl.Datetime("us"),
-    ITEMS: pl.Map(pl.String, pl.Int64),
+    ITEMS: None,
     OPTIONS: pl.List(pl.Struct({"key": pl.String, "description": pl.String, "probability": pl.Float64})),
 }
 
@@ -33,4 +33,11 @@ def validate(table: str, frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
 
 def _column(column: Column) -> pa.Column:
     checks = [] if column.minimum is None else [pa.Check.ge(column.minimum)]
+    if column.type == ITEMS:
+        checks.append(pa.Check(_holds_items, name="is_item_map"))
     return pa.Column(_TYPES[column.type], checks, nullable=not column.required, description=column.doc)
+
+
+def _holds_items(data: pa.PolarsData) -> bool:
+    """pandera has no type for polars' maps."""
+    return bool(data.lazyframe.collect_schema()[data.key] == pl.Map(pl.String, pl.Int64))

@@ -72,8 +72,8 @@ class Database:
         return list(map(row._make, result.fetchall()))
 
     def value(self, sql: str, **params: Any) -> Any:
-        row = self.execute(sql, **params).fetchone()
-        return row[0] if row else None
+        rows = self.execute(sql, **params).fetchall()
+        return rows[0][0] if rows else None
 
     def frame(self, sql: str, **params: Any) -> "pl.DataFrame":
         import polars as pl

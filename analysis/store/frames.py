@@ -67,7 +67,10 @@ class Frames(ABC):
         with self.database.untrusted(self._ready_for_user(query), seconds):
             result = self.database.execute(query)
             names = [column[0] for column in result.description]
-            yield names, chain.from_iterable(iter(lambda: result.fetchmany(2048), []))
+            try:
+                yield names, chain.from_iterable(iter(lambda: result.fetchmany(2048), []))
+            finally:
+                result.abort()
 
     def guarded(self, query: str, limit: int | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
         with self.streamed(query) as (names, rows):

@@ -66,7 +66,7 @@ def chunks(path: Path) -> Iterator[str]:
     pending: list[str] = []
     size = 0
     for text in _decoded(path):
-        head, newline, rest = text.partition("\n")
+        head, newline, rest = (text if "\n" in text else text.replace("\r", "\n")).partition("\n")
         size += len(head)
         pending = [f"{DAMAGE}longer than {LINE_LIMIT >> 20} MiB"] if size > LINE_LIMIT else [*pending, head]
         if newline:
