@@ -99,9 +99,8 @@ def main() -> None:
         counts = f"{score.found} | {score.missed.total()} | {score.false.total()}"
         print(f"| {name.replace('_', ' ')} | {counts} | {score.precision:.3f} | {score.recall:.3f} |")
     own = scores["enderproof"]
-    print(
-        f"\nRight period: {sum(periods)} of {len(periods)}. Missed: {dict(+own.missed)}. False: {dict(+own.false)}."
-    )
+    print(f"\nRight period: {sum(periods)} of {len(periods)}")
+    print(f"Missed: {dict(+own.missed)}\nFalse alarms: {dict(+own.false)}")
 
 
 if __name__ == "__main__":

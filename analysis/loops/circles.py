@@ -28,20 +28,22 @@ def loops(run: Run) -> list[Finding]:
     findings = []
     for actor in acting(run):
         found = detect(run, actor)
-        steps = cited(run, actor, (index for loop in found for index in (*loop.lap, loop.last)))
-        findings += [
-            _finding(run, loop, [steps[index] for index in loop.lap], steps[loop.last]) for loop in found
-        ]
+        steps = cited(run, actor, (index for loop in found for index in (loop.first, *loop.lap, loop.last)))
+        findings += [_finding(run, loop, steps) for loop in found]
     return findings
 
 
-def _finding(run: Run, loop: Loop, lap: list[Any], last: Any) -> Finding:
-    first, track = lap[0], tracks(run)[loop.actor]
+def _finding(run: Run, loop: Loop, steps: dict[int, Any]) -> Finding:
+    first, last, lap = steps[loop.first], steps[loop.last], [steps[index] for index in loop.lap]
+    track = tracks(run)[loop.actor]
     start = float(track.t[loop.first])
     end = float(track.t[loop.last] + track.seconds[loop.last])
     if isnan(end):
         end = float(track.t[loop.last])
     timed = not isnan(start + end)
+    seconds = timelines(run)[loop.actor].active_s(start, end) if timed else None
+    if not seconds and isnan(track.seconds[loop.last]):
+        seconds = None
     restarts = (last.session or 0) - (first.session or 0)
     last_line = last.result_line or last.line
     one_file = first.file == last.file
@@ -52,12 +54,12 @@ def _finding(run: Run, loop: Loop, lap: list[Any], last: Any) -> Finding:
         first.line,
         max(last_line, first.line) if one_file else first.result_line or first.line,
         start if timed else None,
-        timelines(run)[loop.actor].active_s(start, end) if timed else None,
-        _message(loop, lap, last, restarts),
+        seconds,
+        _message(loop, lap, restarts),
         {
             "shape": loop.shape,
             "period": len(lap),
-            "repeats": loop.steps // len(lap),
+            "repeats": loop.repeats,
             "steps": loop.steps,
             "failed": loop.failed,
             "actions": [step.action for step in lap],
@@ -73,27 +75,26 @@ def _finding(run: Run, loop: Loop, lap: list[Any], last: Any) -> Finding:
     )
 
 
-def _message(loop: Loop, lap: list[Any], last: Any, restarts: int) -> str:
+def _message(loop: Loop, lap: list[Any], restarts: int) -> str:
     names = [deed(step, 120 if len(lap) < 3 else 40) for step in lap[:NAMED_STEPS]]
     what = " → ".join(f"`{name}`" for name in names) + (" → …" if len(lap) > NAMED_STEPS else "")
-    times = f"{loop.steps // len(lap):,} times"
+    count = min(loop.repeats, loop.failed) if loop.shape == "failing" else loop.repeats
+    times = f"{count:,} times"
     if loop.place and loop.shape == "shuttling":
         times += f" over the same {loop.extent:.0f} blocks around {coordinates(loop.place)}"
     elif loop.place:
         times += f" at {coordinates(loop.place)}"
     if restarts:
-        times += f", across {restarts} restart{'s' * (restarts > 1)},"
+        times += f" across {restarts} restart{'s' * (restarts > 1)}"
+    errors = [step.outcome for step in lap if step.ok is False and step.outcome and step.action]
+    error = f' ("{plain(errors[0].strip(), 100)}")' if errors else ""
     if loop.shape == "failing":
-        told = f"{what} failed {times.rstrip(',')}" + (
-            f": {plain(last.outcome, 120).rstrip('. ')}" if last.outcome else ""
-        )
+        told = f"failed {times}{error}"
     elif loop.shape == "undoing":
         items = sorted({item for step in lap for item in step.items or ()})
-        told = f"{what} ran {times} while {plain(', '.join(items), 80) or 'items'} only went up and down"
+        told = f"ran {times} while {plain(', '.join(items), 80) or 'items'} only went up and down"
+    elif loop.failed:
+        told = f"ran {times} with no progress, and {loop.failed:,} of {loop.steps:,} steps failed{error}"
     else:
-        told = f"{what} ran {times} with no progress"
-        if all(step.ok for step in lap) and not loop.failed:
-            told += ", each logged as a success"
-        if loop.failed and (error := next((s.outcome for s in lap if s.ok is False), None)):
-            told += f"; {loop.failed:,} steps failed: {plain(error, 80).rstrip('. ')}"
-    return f"{told}. {ADVICE[loop.shape]}"
+        told = f"ran {times} with no progress" + ", each logged as a success" * all(step.ok for step in lap)
+    return f"{what} {told}. {ADVICE[loop.shape]}"

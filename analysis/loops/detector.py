@@ -5,12 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from enderproof.analysis.loops.excuses import Context, excused, waiting
-from enderproof.analysis.loops.groups import tally
 from enderproof.analysis.loops.progress import progress
-from enderproof.analysis.loops.repetition import Episodes, periods, rejoined, repetitions, signatures
+from enderproof.analysis.loops.repetition import (
+    Episodes,
+    periods,
+    rejoined,
+    repetitions,
+    signatures,
+    typical_laps,
+)
 from enderproof.analysis.loops.wording import read, told_progress
 from enderproof.analysis.store.run import Run
-from enderproof.analysis.timing.track import Flags, tracks
+from enderproof.analysis.timing.track import Flags, Ints, Keys, tracks
 
 FEWEST_STEPS = 5
 FEWEST_LAPS = {1: FEWEST_STEPS, 2: 4}
@@ -24,6 +30,7 @@ class Loop(NamedTuple):
     first: int
     last: int
     lap: list[int]
+    repeats: int
     steps: int
     failed: int
     shape: str
@@ -41,10 +48,10 @@ def detect(run: Run, actor: str) -> list[Loop]:
     made = state.made | context.told
     idle = np.flatnonzero(_long_idle(made))
     keys = signatures(track, state, wording, idle)
-    episodes = repetitions(keys, idle, np.cumsum(made), track.failed)
+    episodes = repetitions(keys, idle, np.cumsum(made | state.unrelated), track.failed)
     if len(episodes):
-        firm = np.cumsum(state.gained & ~state.swinging | state.spent | state.achieved | context.told)
-        episodes = rejoined(episodes, keys, state, firm)
+        firm = state.gained & ~state.swinging | state.spent | state.achieved | context.told
+        episodes = rejoined(episodes, keys, state, np.cumsum(firm | state.unrelated))
         episodes = episodes.only(episodes.sizes >= FEWEST_STEPS)
     if not len(episodes):
         return []
@@ -53,7 +60,7 @@ def detect(run: Run, actor: str) -> list[Loop]:
         [period == length for length in FEWEST_LAPS], list(FEWEST_LAPS.values()), FEWEST_LONG_LAPS
     )
     kept = (episodes.sizes >= laps * period) & ~excused(episodes, period, context)
-    return _loops(actor, episodes.only(kept), period[kept].tolist(), context) if kept.any() else []
+    return _loops(actor, episodes.only(kept), keys, period[kept], context) if kept.any() else []
 
 
 def _long_idle(made: Flags) -> Flags:
@@ -62,7 +69,7 @@ def _long_idle(made: Flags) -> Flags:
     return np.asarray(~made & (np.bincount(stretch, ~made)[stretch] >= FEWEST_STEPS))
 
 
-def _loops(actor: str, episodes: Episodes, period: list[int], context: Context) -> list[Loop]:
+def _loops(actor: str, episodes: Episodes, keys: Keys, period: Ints, context: Context) -> list[Loop]:
     places = context.progress.places
     own = places[:, episodes.steps]
     corners = np.fmax.reduceat(own, episodes.offsets, axis=1) - np.fmin.reduceat(
@@ -73,17 +80,19 @@ def _loops(actor: str, episodes: Episodes, period: list[int], context: Context) 
     failing = episodes.mean(context.track.failed)
     shapes = {
         "waiting": waiting(episodes, context),
-        "failing": failing > 0.8,
-        "undoing": tally(context.progress.swinging, episodes.first, episodes.last) * np.array(period)
-        >= episodes.sizes,
+        "failing": failing >= 0.75,
+        "undoing": episodes.mean(context.progress.swinging) * period >= 1,
         "shuttling": extents > 8,
     }
     shape = np.select(list(shapes.values()), list(shapes), "repeating").tolist()
-    columns = (episodes.first, episodes.last, episodes.offsets, episodes.sizes, failing, extents)
-    return [
-        Loop(
-            actor, first, last, episodes.steps[offset : offset + period[i]].tolist(), size, round(share * size),
-            shape[i], *((centres[i], extent) if extent >= 0 else (None, None)),
+    failures = (failing * episodes.sizes).round().astype(int).tolist()
+    begins, repeats = typical_laps(episodes, keys, period)
+    laps = [episodes.steps[begin:end].tolist() for begin, end in zip(begins, begins + period, strict=True)]
+    first, last, sizes = episodes.first.tolist(), episodes.last.tolist(), episodes.sizes.tolist()
+    found = []
+    for i, lap in enumerate(laps):
+        where = (centres[i], float(extents[i])) if extents[i] >= 0 else (None, None)
+        found.append(
+            Loop(actor, first[i], last[i], lap, int(repeats[i]), sizes[i], failures[i], shape[i], *where)
         )
-        for i, (first, last, offset, size, share, extent) in enumerate(zip(*(c.tolist() for c in columns), strict=True))
-    ]  # fmt: skip
+    return found

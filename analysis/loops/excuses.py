@@ -15,6 +15,7 @@ from enderproof.analysis.timing.verbs import Verb
 PAYOFF_STEPS = 8
 UNPAID_WAITS = 8
 LUCK_STEPS = 150
+RAREST_LUCK = 0.04
 BAD_LUCK = 0.0005
 """A dry spell is a loop once it is less likely than this at the action's usual rate of success."""
 
@@ -133,6 +134,7 @@ def _hit_or_miss(episodes: Episodes, period: Ints, context: Context) -> Flags:
     wins, recoveries = tally(hits, low, high), tally(after_miss, low, high)
     # Long streaks of success between long streaks of failure are not luck.
     chancy = (recoveries >= 3) & (recoveries >= 0.4 * wins)
-    rate = np.minimum(wins / (high - low + 1), 0.99)
+    rate = wins / np.maximum(high - low + 1 - tries, wins + 1)
+    chancy &= rate >= RAREST_LUCK
     likelihood = np.bincount(episode, chancy * tries * np.log1p(-rate))
     return np.asarray((np.bincount(episode, chancy) > 0) & (likelihood > np.log(BAD_LUCK)))

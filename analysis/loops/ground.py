@@ -48,7 +48,7 @@ def _within(flags: Flags, lags: tuple[int, ...]) -> Flags:
 
 
 def _neighbours(points: Floats, lengths: Floats, stretch: Ints) -> tuple[Floats, Floats, Floats]:
-    """For each move: the passes through its place, and how near the earlier and the much earlier moves came."""
+    """For each move: the passes through its place, and how near earlier and much earlier moves came."""
     count = len(lengths)
     radius = np.clip(lengths / 2, NEAR, 16) ** 2
     passes = np.ones(count, np.int8)

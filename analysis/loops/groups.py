@@ -51,7 +51,7 @@ def tally(flags: Flags, first: Ints, last: Ints) -> Ints:
 
 
 def recurrences(keys: Keys, at: Ints, reach: int) -> tuple[Ints, Ints]:
-    """Chains rows of equal key that are within `reach` of the next. Gives each row's chain size and next row."""
+    """Chains rows of equal key, each within `reach` of the next. Gives their chains' sizes and next rows."""
     order = np.argsort(keys, kind="stable")
     begins = changed(keys[order]) | (np.diff(at[order], prepend=0) > reach)
     chain = numbered(begins)

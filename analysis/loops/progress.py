@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from enderproof.analysis.loops.ground import new_ground
+from enderproof.analysis.loops.groups import changed, shifted
 from enderproof.analysis.loops.stock import stock
 from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
@@ -32,6 +33,8 @@ class Progress:
     blind: Flags
     """Neither inventory nor position is known."""
     sees_dragon: bool
+    unrelated: Flags
+    """The step opens another file of a journal with no clock, so it may not follow the step before."""
 
 
 @cached
@@ -47,21 +50,22 @@ def progress(run: Run) -> dict[str, Progress]:
         state, delta = states[actor], deltas[actor]
         own = [feat for feat in feats if feat.actor in (actor, None)]
         items = stock(track, delta["n"].astype(np.int64) - 1, delta["item"], delta["delta"])
-        achieved, perched = _feats(run, actor, track, own)
+        achieved, perched = _feats(run, actor, track, track.t if run.timed else state["line"], own)
         places = np.array([state[axis] for axis in "xyz"])
         firm = items.gained | items.spent | achieved
         moved = new_ground(places, np.cumsum(firm))
+        # One hop during an action that failed is a stumble.
+        moved &= ~track.failed | shifted(moved, 1, False) | shifted(moved, -1, False)
         blind = ~state["holds"] & np.isnan(places[0])
+        unrelated = changed(state["file"]) & (not run.timed)
         result[actor] = Progress(
             items.gained, items.spent, achieved, moved, items.swinging, perched,
-            state["holds"], places, firm | moved, blind, sees_dragon,
+            state["holds"], places, firm | moved, blind, sees_dragon, unrelated,
         )  # fmt: skip
     return result
 
 
-def _feats(run: Run, actor: str, track: Track, feats: list[Any]) -> tuple[Flags, Flags]:
-    begun = track.t if run.timed else by_actor(run, _LINES)[actor]["line"] if feats else track.t
-
+def _feats(run: Run, actor: str, track: Track, begun: Floats, feats: list[Any]) -> tuple[Flags, Flags]:
     def steps_at(moments: Any) -> Ints:
         return np.maximum(np.searchsorted(begun, moments) - 1, 0)
 
@@ -78,6 +82,3 @@ def _feats(run: Run, actor: str, track: Track, feats: list[Any]) -> tuple[Flags,
     # Crystals heal the dragon, so damage must last as a gain must.
     hit = np.flatnonzero(np.abs(damage) > 1e-6)
     return achieved | stock(track, hit, np.zeros(len(hit), np.uint64), damage[hit]).gained, perched
-
-
-_LINES = "SELECT list_position($actors, actor)::INT - 1 AS actor, n, line FROM steps"

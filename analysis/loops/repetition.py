@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enderproof.analysis.loops.ground import STRIDE
-from enderproof.analysis.loops.groups import changed, means, mixed, numbered, recurrences, shifted
+from enderproof.analysis.loops.groups import changed, means, mixed, numbered, recurrences, shifted, tally
 from enderproof.analysis.loops.progress import Progress
 from enderproof.analysis.loops.wording import Wording
 from enderproof.analysis.timing.track import Flags, Floats, Ints, Keys, Track
@@ -60,8 +60,10 @@ class Episodes:
 def signatures(track: Track, progress: Progress, wording: Wording, idle: Ints) -> Keys:
     """What makes two steps the same step."""
     # With no state logged, a different outcome is the only sign that something changed.
-    by_outcome = wording.nameless | progress.blind & ~track.failed & ~wording.barren
+    by_outcome = wording.nameless | progress.blind & ~track.failed & ~wording.barren & ~wording.silent
     keys = np.where(by_outcome, mixed(wording.doing, wording.saying), wording.doing)
+    unknown = np.flatnonzero(wording.nameless & wording.silent)
+    keys[unknown] = unknown
     # An agent that rewrites its arguments or its program and meets the same error is repeating itself.
     failed = idle[track.failed[idle]]
     errors = mixed(track.family[failed], wording.saying[failed])
@@ -83,7 +85,10 @@ def repetitions(keys: Keys, idle: Ints, stretch: Ints, failed: Flags) -> Episode
     triples = mixed(mixed(own[:-2], own[1:-1]), own[2:])
     begins = np.zeros(len(rows), bool)
     begins[: len(triples)] = recurrences(triples, rows[:-2], REACH)[0] >= RECURRENCES
-    inside = np.flatnonzero(begins | shifted(begins, 1, False) | shifted(begins, 2, False))
+    covered = begins | shifted(begins, 1, False) | shifted(begins, 2, False)
+    for lag in (1, 2, 3, -1, -2, -3, 1, -1):
+        covered |= shifted(covered, lag, False) & (shifted(own, lag, 0) == own)
+    inside = np.flatnonzero(covered)
     steps = rows[inside]
     # An episode ends where none of its steps comes again.
     horizon = np.maximum.accumulate(recurrences(keys[steps], steps, REACH)[1])
@@ -103,7 +108,28 @@ def periods(episodes: Episodes, keys: Keys, progress: Progress, wording: Wording
     scores = np.maximum(
         *(_matches(episodes, key, places) * weight for key, weight in ((keys[steps], 0.7), (fine, 1)))
     )
-    return np.asarray(np.argmax(scores >= scores.max(axis=0) * 0.85, axis=0) + 1)
+    best = scores.max(axis=0)
+    period = np.argmax(scores >= best * 0.85, axis=0) + 1
+    # One step that dominates a muddle has no other period, whichever lag happens to match best.
+    dominant = np.maximum.reduceat(_occurrences(episodes, keys), episodes.offsets) > episodes.sizes / 2
+    return np.where(dominant & (best < 0.7), 1, period)
+
+
+def _occurrences(episodes: Episodes, keys: Keys) -> Ints:
+    return recurrences(mixed(keys[episodes.steps], episodes.episode), episodes.steps, len(keys))[0]
+
+
+def typical_laps(episodes: Episodes, keys: Keys, period: Ints) -> tuple[Ints, Ints]:
+    """Where in `episodes.steps` a lap without stray steps begins, and how many laps there are."""
+    own, lag = keys[episodes.steps], period[episodes.episode]
+    rows = np.arange(len(own))
+    ends = (episodes.offsets + episodes.sizes)[episodes.episode]
+    comes_again = (rows + lag < ends) & (own == own[np.minimum(rows + lag, len(own) - 1)])
+    occurrences = _occurrences(episodes, keys)
+    merit = np.where(lag == 1, occurrences, tally(comes_again, rows, rows + lag - 1) * (rows + lag <= ends))
+    best = np.flatnonzero(merit == np.maximum.reduceat(merit, episodes.offsets)[episodes.episode])
+    begins = best[changed(episodes.episode[best])]
+    return begins, np.where(period == 1, occurrences[begins], episodes.sizes // period)
 
 
 def _matches(episodes: Episodes, keys: Keys, places: Floats) -> Floats:

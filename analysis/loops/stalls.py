@@ -40,9 +40,7 @@ def _pauses(run: Run, actor: str) -> Iterator[Finding]:
     ends = np.maximum(starts, ends if won is None else np.minimum(ends, won))
     idle, thinking = line.seconds("idle", starts, ends), np.r_[track.deciding_s, 0]
     lost = np.minimum(idle + thinking, ends - starts)
-    gaps = [
-        i for i in np.flatnonzero(lost >= patience).tolist() if pulse.beats_between(starts[i], ends[i]) > 0
-    ]
+    gaps = np.flatnonzero((lost >= patience) & pulse.beats_within(starts, ends)).tolist()
     if not gaps:
         return
     steps = cited(run, actor, (i - 1 for i in gaps if i))
@@ -63,10 +61,14 @@ def _pauses(run: Run, actor: str) -> Iterator[Finding]:
         first_line = (
             before.result_line or before.line if before and before.file == row.file else row.first_line
         )
-        yield Finding(
-            "stall", actor, row.file, min(first_line, last_line), last_line, float(starts[i]), float(lost[i]), message,
-            {"records": row.records, "after_step": i or None, "ended_by": ended, "end_s": float(ends[i])},
-        )  # fmt: skip
+        lines = min(first_line, last_line), last_line
+        details = {
+            "records": row.records,
+            "after_step": i or None,
+            "ended_by": ended,
+            "end_s": float(ends[i]),
+        }
+        yield Finding("stall", actor, row.file, *lines, float(starts[i]), float(lost[i]), message, details)
 
 
 def _pause_message(seconds: float, before: Any, hung: bool, thinking: bool, records: int) -> str:

@@ -17,11 +17,11 @@ _NUMBER = r"\d+(?:\.\d+)?"
 _AXIS = rf"(-?{_NUMBER})"
 _TARGET = "(?:target|enemy|mob|boss|dragon|goal)"
 PATTERNS = {
-    # Any word with a digit in it (a count, a coordinate, an id, a time), and the punctuation around words.
+    # Punctuation, and any word with a digit in it: a count, a coordinate, an id or a time.
     "varying": r"(?:[a-z]*\d[a-z\d]*|[\s!-/:-@\[-`{-~])+",
     "coordinates": rf"{_AXIS}[\s,_\"]+(?:y\"?[:=]\s*)?{_AXIS}[\s,_\"]+(?:z\"?[:=]\s*)?{_AXIS}",
-    "barren": r"\b(no|not|nothing|none|cannot|\w+n't|unable|fail\w*|error|miss(ed|ing)?|already|refused|blocked"
-    r"|stuck|time(d )?out|(\w+ed|got|dealt) 0)\b",
+    "barren": r"\b(no|not|nothing|none|cannot|\w+n't|unable|fail\w*|error|miss(ed|ing)?|already|refused"
+    r"|blocked|stuck|time(d )?out|(\w+ed|got|dealt) 0)\b",
     "yielding": r"\b(collected|mined|crafted|gathered|harvested|smelted|obtained|gained|caught)\b",
     "hurting": r"\b(killed|defeated|(dealt|did|for) [1-9][\d.]* (damage|hp)|damage[:= ]+[1-9])",
     "pending": r"\b(wait\w*|not (yet )?(ready|done|finished)|in progress|still (smelt|cook|brew)ing)\b",
@@ -46,6 +46,7 @@ class Wording:
     saying: Keys
     """The outcome, likewise."""
     nameless: Flags
+    silent: Flags
     barren: Flags
     """The outcome denies any effect, whatever its status."""
     yielding: Flags

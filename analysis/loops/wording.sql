@@ -41,7 +41,7 @@ subjects AS (
     FROM (SELECT DISTINCT concat_ws(' ', left(deed, 200), described, said) AS text FROM chosen)
 )
 SELECT
-    n - 1 AS step, doing, hash(deed) AS exact, saying, deed = '' AS nameless,
+    n - 1 AS step, doing, hash(deed) AS exact, saying, deed = '' AS nameless, said = '' AS silent,
     barren, yielding, hurting, subjects.pending, furnace, dragon,
     coalesce(try_cast(aim.x AS DOUBLE), try_cast(reached.x AS DOUBLE), 'nan') AS x,
     coalesce(try_cast(aim.y AS DOUBLE), try_cast(reached.y AS DOUBLE), 'nan') AS y,

@@ -14,6 +14,7 @@ from enderproof.analysis.timing.stages import visits
 from enderproof.analysis.timing.track import tracks
 
 NEARBY_STEPS = 3
+FEWEST_BEATS = 3
 NO_LIMIT = 2**60
 
 Call = dict[str, Any]
@@ -29,10 +30,11 @@ def calls(run: Run, prices: Prices, controllers: bool = True, limit: int = NO_LI
         tokens = (call[f"{kind}_tokens"] for kind in ("input", "cached", "output"))
         call["cost_usd"] = prices.cost(call["model"], *tokens, logged=call["cost_usd"])  # type: ignore[misc]
         series[call["actor"], call["role"]].append(call)
-    for (actor, _), own in series.items():
+    stepping = {(row.actor, row.role) for row in run.rows(query(__file__, "stepping"))} if found else set()
+    for (actor, role), own in series.items():
         _place_in_stages(run, actor, own)
         _compare_steps(run, actor, own)
-        _explain(own)
+        _explain(own, role == "controller" or (actor, role) in stepping)
     return found
 
 
@@ -66,29 +68,24 @@ def _compare_steps(run: Run, actor: str, own: list[Call]) -> None:
             call["progress_after"] = made or (None if state.blind[after - 1] else False)
 
 
-def _explain(own: list[Call]) -> None:
+def _explain(own: list[Call], every_step: bool) -> None:
     """Infers the triggers that were not logged, and notes each change of objective."""
-    gaps = [b - a for a, b in pairwise(map(_asked, own)) if a is not None and b is not None]
-    usual = median(gaps) if len(gaps) > 2 else None
+    asked = [t for t in map(_asked, own) if t is not None]
+    gaps = [b - a for a, b in pairwise(asked)] if len(asked) == len(own) else []
+    usual = median(gaps) if gaps else 0
+    on_time = [abs(gap - usual) < usual / 4 for gap in gaps]
+    has_timer = sum(on_time) >= max(FEWEST_BEATS, len(gaps) / 2)
     objective = None
     for i, call in enumerate(own):
-        call["trigger_inferred"] = False
-        if call["trigger"] is None:
-            call["trigger"] = _likely_trigger(
-                call, own[i - 1] if i else None, gaps[i - 1] if gaps else 0, usual
-            )
-            call["trigger_inferred"] = call["trigger"] is not None
+        signs = {
+            "decision": every_step,
+            "first call": i == 0,
+            "stage change": call["stage"] != own[i - 1]["stage"],
+            "failures": (call["failures_before"] or 0) > 1,
+            "timer": has_timer and on_time[i - 1],
+        }
+        likely = next((trigger for trigger, shown in signs.items() if shown), None)
+        call["trigger_inferred"] = call["trigger"] is None and likely is not None
+        call["trigger"] = call["trigger"] or likely
         call["objective_changed"] = None if call["objective"] is None else call["objective"] != objective
         objective = call["objective"] or objective
-
-
-def _likely_trigger(call: Call, previous: Call | None, gap: float, usual: float | None) -> str | None:
-    if call["role"] == "controller":
-        return "step"
-    if previous is None:
-        return "first call"
-    if call["stage"] != previous["stage"]:
-        return "stage change"
-    if (call["failures_before"] or 0) > 1:
-        return "failures"
-    return "timer" if usual and abs(gap - usual) < usual / 4 else None

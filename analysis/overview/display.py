@@ -12,6 +12,7 @@ from enderproof.analysis.timing.partition import BUCKETS
 Data = dict[str, Any]
 
 SHOWN = 8
+ACTIONS_SHOWN = 5
 ORIGINS = {"recording": "the start of recording", "spawn": "spawn", "action": "the first action"}
 
 
@@ -24,17 +25,20 @@ class Block(NamedTuple):
     right: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
+    def without(self, header: str, condition: bool) -> "Block":
+        if not condition:
+            return self
+        i = self.headers.index(header)
+        rows = tuple(row[:i] + row[i + 1 :] for row in self.rows)
+        return self._replace(headers=self.headers[:i] + self.headers[i + 1 :], rows=rows)
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def headline(data: Data) -> list[str]:
-    counts = [
-        counted(data[key], key[:-1])
-        for key in ("events", "steps", "deaths", "restarts")
-        if data[key] is not None
-    ]
+    counts = [counted(data[key], key[:-1]) for key in ("events", "steps", "deaths", "restarts")]
     if len(data["actors"]) > 1:
         counts.append(counted(len(data["actors"]), "actor"))
     if data["duplicates"]:
@@ -53,23 +57,27 @@ def blocks(data: Data) -> Iterator[Block]:
         rows = tuple((f"{row['file']}:{row['line']}", row["reason"]) for row in data["rejected"][:SHOWN])
         yield Block("Unreadable lines", ("Line", "Reason"), rows, notes=_more(data["rejected_count"]))
     if data["time"]:
-        yield _buckets("Where the time went", data["time"], "actor", _overlap(data))
-    for what in ("stage", "dimension"):
-        if len({row[what] for row in data[f"time_by_{what}"]}) > 1:
-            yield _buckets(f"By {what}", data[f"time_by_{what}"], what)
-    if data["actions"]:
-        yield _actions(data["actions"])
+        yield _buckets("Where the time went", data["time"], "actor", (*_dimensions(data), *_overlap(data)))
+    if len({row["stage"] for row in data["time_by_stage"]}) > 1:
+        yield _buckets("By stage", data["time_by_stage"], "stage")
+    if any(row["family"] for row in data["actions"]):
+        yield _actions(data["actions"]).without("Actor", len(data["actors"]) < 2)
     if data["splits"]:
-        rows = tuple((row["name"], _time(row["t"]), row["actor"], _place(row)) for row in data["splits"])
-        yield Block("Splits", ("Split", "At", "Actor", "Evidence"), rows, ("At",))
-    yield findings_table(data["findings"], SHOWN, data["steps"] is not None)
+        splits = tuple((row["name"], _time(row["t"]), row["actor"], _place(row)) for row in data["splits"])
+        block = Block("Splits", ("Split", "At", "Actor", "Evidence"), splits, ("At",))
+        yield block.without("Actor", len(data["actors"]) < 2)
+    yield findings_table(data["findings"], SHOWN, bool(data["steps"]))
     yield _models(data)
 
 
 def findings_table(findings: list[Data], limit: int = 50, has_steps: bool = True) -> Block:
     title = "What went round in circles"
     if not findings:
-        none = "No loop, stall or death chain." if has_steps else "Unknown: the journal logs no steps."
+        none = (
+            "No loop, stall or death chain."
+            if has_steps
+            else "No death chain. Loops are unknown: no steps logged."
+        )
         return Block(title, notes=(none,))
     rows = tuple(
         (
@@ -118,6 +126,10 @@ def _figure(value: float | None, form: str = "{:,}") -> str | None:
     return None if value is None else form.format(value)
 
 
+def _cost(usd: float | None, partial: bool) -> str | None:
+    return None if usd is None else f"{'≥ ' * partial}${usd:,.{4 if 0 < usd < 0.1 else 2}f}"
+
+
 def _place(row: Data) -> str:
     return str(Evidence(row["file"], row.get("first_line") or row.get("line"), None, row.get("last_line")))
 
@@ -150,9 +162,18 @@ def _buckets(title: str, rows: list[Data], key: str, notes: tuple[str, ...] = ()
     return Block(title, (key.capitalize(), *figures), table, figures, (*_more(len(sums), 2 * SHOWN), *notes))
 
 
+def _dimensions(data: Data) -> tuple[str, ...]:
+    sums: defaultdict[str, float] = defaultdict(float)
+    for row in data["time_by_dimension"]:
+        sums[row["dimension"]] += row["seconds"] * (row["bucket"] != "offline")
+    stays = ", ".join(f"{name} {clock(seconds)}" for name, seconds in sums.items())
+    return (f"By dimension: {stays}.",) if len(sums) > 1 else ()
+
+
 def _overlap(data: Data) -> tuple[str, ...]:
     return tuple(
-        f"{row['actor']}: {counted(row['calls'], 'background call')} ran beside play for {clock(row['seconds'])}."
+        f"Not added: {counted(row['calls'], 'background call')} of {row['actor']}, "
+        f"which overlapped play for {clock(row['seconds'])}."
         for row in data["overlap"]
     )
 
@@ -165,10 +186,12 @@ def _actions(actions: list[Data]) -> Block:
             _time(row["seconds"]),
             *(_figure(row[k]) for k in ("count", "failed", "unchanged")),
         )
-        for row in actions[:SHOWN]
+        for row in actions[:ACTIONS_SHOWN]
     )
     figures = ("Time", "Steps", "Failed", "Unmoved")
-    return Block("By action", ("Action", "Actor", *figures), rows, figures, _more(len(actions)))
+    return Block(
+        "By action", ("Action", "Actor", *figures), rows, figures, _more(len(actions), ACTIONS_SHOWN)
+    )
 
 
 def _models(data: Data) -> Block:
@@ -181,7 +204,7 @@ def _models(data: Data) -> Block:
             row["role"],
             *(_figure(row[key]) for key in ("calls", "input_tokens", "cached_tokens", "output_tokens")),
             _figure(row["latency_median_s"], "{:,.2f} s"),
-            _figure(row["cost_usd"], ("≥ " if row["unpriced_calls"] else "") + "${:,.2f}"),
+            _cost(row["cost_usd"], bool(row["unpriced_calls"])),
         )
         for row in data["models"]
     )
@@ -193,7 +216,8 @@ def _consultation(data: Data) -> Iterator[str]:
     calls, facts = data["interventions"], data["consultation"]
     if triggers := Counter(call["trigger"] for call in calls if call["trigger"]):
         inferred = " (inferred)" if any(call["trigger_inferred"] for call in calls) else ""
-        yield f"Triggers{inferred}: {', '.join(f'{name} {count}' for name, count in triggers.most_common(5))}."
+        commonest = ", ".join(f"{name} {count:,}" for name, count in triggers.most_common(5))
+        yield f"Triggers{inferred}: {commonest}."
     if facts["plans"] is not None:
         changed = sum(bool(call["objective_changed"]) for call in calls)
         middle = (

@@ -69,8 +69,8 @@ def spans(run: Run) -> str:
     ]
     run.derive(
         "spans",
-        "SELECT actor, $names[unnest(buckets) + 1] AS bucket, unnest(edges[:-2]) AS t, unnest(edges[2:]) AS end_t "
-        "FROM (SELECT unnest(from_json($parts, $shape), recursive := true))",
+        "SELECT actor, $names[unnest(buckets) + 1] AS bucket, unnest(edges[:-2]) AS t, "
+        "unnest(edges[2:]) AS end_t FROM (SELECT unnest(from_json($parts, $shape), recursive := true))",
         names=list(BUCKETS),
         parts=json.dumps(parts),
         shape='[{"actor": "VARCHAR", "edges": ["DOUBLE"], "buckets": ["INT"]}]',
@@ -119,7 +119,8 @@ def _layers(run: Run, actor: str, span: tuple[float, float]) -> list[Layer]:
     dead, stopped = until_next_step(dead), until_next_step(stopped)
     # A step with no logged end lasts until the next, unless that would hide a stall.
     room = np.r_[track.t[1:], span[1]] - track.t
-    assumed = np.where(room < track.patience_s, room, track.pace_s)
+    stalled = (room >= track.patience_s) & pulse.beats_within(track.t, track.t + room)
+    assumed = np.where(stalled, track.pace_s, room)
     return [
         ("idle", whole),
         *_actions(track, np.where(np.isnan(track.seconds), assumed, np.nan)),

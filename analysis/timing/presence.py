@@ -6,7 +6,7 @@ import numpy as np
 
 from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
-from enderproof.analysis.timing.track import Floats
+from enderproof.analysis.timing.track import Flags, Floats
 
 Periods = tuple[Floats, Floats]
 """Starts and ends."""
@@ -24,7 +24,7 @@ class Pulse:
     last: Floats
 
     def silences(self, has_steps: bool) -> Periods:
-        """Gaps too long for this journal. One without steps notes only what is notable, and may rest longer."""
+        """Gaps too long for this journal. One without steps logs rare events, and may rest longer."""
         starts, ends = self.last[:-1], self.first[1:]
         gaps = ends - starts
         if not len(gaps):
@@ -39,8 +39,9 @@ class Pulse:
         silent = (gaps > limit) & (~beats | (gaps > SILENCE_S[1]))
         return starts[silent], ends[silent]
 
-    def beats_between(self, start: float, end: float) -> int:
-        return int(np.searchsorted(self.last, end) - np.searchsorted(self.first, start, "right"))
+    def beats_within(self, starts: Floats, ends: Floats) -> Flags:
+        """Whether records went on being written inside each period."""
+        return np.asarray(np.searchsorted(self.last, ends) > np.searchsorted(self.first, starts, "right"))
 
 
 @cached
