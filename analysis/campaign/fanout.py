@@ -23,7 +23,7 @@ def fan_out(
     jobs: int | None = None,
     cluster: str | None = None,
 ) -> Iterator[Result | Exception]:
-    """Each item's result, or the exception that it raised, in order. Paths should be absolute for a cluster."""
+    """Each item's result, or the exception that it raised, in order."""
     listed = list(items)
     if jobs is not None and (jobs < 1 or cluster):
         raise UserError("--jobs takes a number from 1, and does not go with --cluster. Give one of them.")

@@ -65,7 +65,7 @@ def json_path(path: FieldPath) -> str:
 def lookup(record: Any, path: FieldPath) -> Any:
     for part in path:
         try:
-            record = record[part] if isinstance(record, dict | list) else None
+            record = None if isinstance(record, str) else record[part]
         except (LookupError, TypeError):
             return None
     return record

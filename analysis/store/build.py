@@ -3,10 +3,10 @@
 import json
 import re
 
-from enderproof.analysis.dialects.dialect import DOCUMENT, Rule
-from enderproof.analysis.store import layout as shapes
+from enderproof.analysis.dialects.dialect import Rule
+from enderproof.analysis.store import bookkeeping
 from enderproof.analysis.store.clock import Clock
-from enderproof.analysis.store.queries import literal, query
+from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.rules import Rules
 from enderproof.analysis.store.tables import OUTCOME, TABLES, TARGETS, Table
 
@@ -31,10 +31,6 @@ class Builder:
     def __init__(self, rules: Rules, clock: Clock) -> None:
         self.rules, self.clock, self.scan, self.database = rules, clock, rules.scan, rules.scan.database
         self.built: set[str] = set()
-        types = self.scan.layout.types
-        self._is_event = "shape >= 0" + (
-            f" AND shape <> {types.index(DOCUMENT) + 1}" if DOCUMENT in types else ""
-        )
 
     def provide(self, sql: str) -> None:
         for name in tables_in(sql):
@@ -47,11 +43,11 @@ class Builder:
         rules = self.rules.of(name)
         live = [self.rules.select(rule) for rule in rules if rule.frequent]
         if name == "events":
-            live, stored = [self._events()], None
+            live, stored = [bookkeeping.events(self.rules, self.clock)], None
         elif name in TARGETS:
             stored = self._mapped(table, [rule for rule in rules if not rule.frequent])
         else:
-            stored = getattr(self, f"_{name}")()
+            stored = bookkeeping.STORED[name](self.rules, self.clock)
         if stored:
             held = f"stored_{name}" if live else name
             self.database.execute(f"CREATE TABLE {held} AS {_conform(table, [stored])}")
@@ -83,8 +79,8 @@ class Builder:
             len(selects) > len(rules) or any("actor" in r.fields for r in rules)
         ):
             self._build("sessions")
-            return f"""SELECT told.* REPLACE (coalesce(sessions.session, 0) AS session) FROM ({logged}) AS told
-                       ASOF LEFT JOIN sessions ON told.actor = sessions.actor AND told.t >= sessions.t"""
+            return f"""SELECT logged.* REPLACE (coalesce(sessions.session, 0) AS session)
+                       FROM ({logged}) AS logged ASOF LEFT JOIN sessions USING (actor, t)"""
         return logged
 
     def _has_several_tellers(self, table: Table, rules: list[Rule]) -> bool:
@@ -123,64 +119,12 @@ class Builder:
             from enderproof.analysis.serverlog.messages import classify
 
             texts = self.database.rows(f"SELECT DISTINCT text FROM ({announced}) WHERE text IS NOT NULL")
-            keys = ("text", "type", "player", "cause", "name", "split", "command")
             self.database.execute(
-                f"""CREATE TABLE told AS FROM ({announced})
-                    JOIN (SELECT unnest(from_json($messages, $shape), recursive := true)) USING (text)""".replace(
-                    "$shape", literal(json.dumps([dict.fromkeys(keys, "VARCHAR")]))
-                ),
+                query(__file__, "sql/told").format(announced=announced),
                 messages=json.dumps([classify(row.text).to_dict() | {"text": row.text} for row in texts]),
             )
             self.built.add("told")
         return bool(announced)
-
-    def _events(self) -> str:
-        logged, joined = "us", ""
-        if self.clock.repaired:
-            logged, joined = "coalesce(logged, us)", "LEFT JOIN repairs ON repairs.id = scan.rowid"
-        return f"""SELECT {self.rules.common()}, {f"make_timestamp({logged})" if self.clock.absolute else "NULL"} AS wall,
-                          {self.scan.type} AS type, {"seq" if "seq" in self.scan.head else "NULL"} AS seq, kept AS data
-                   FROM scan {joined} WHERE {self._is_event}"""
-
-    def _sessions(self) -> str:
-        scan = self.scan
-        return f"""
-            WITH by_file AS (
-                SELECT {scan.actor} AS actor, {self.rules.session} AS session, source, min(us) AS us, max(us) AS end_us,
-                       min(rowid) AS rowid, max(rowid) - min(rowid) AS lines, count(*) FILTER ({self._is_event}) AS events
-                FROM scan WHERE shape >= 0 GROUP BY ALL)
-            SELECT {self.rules.common("actor")}, (max(end_us) OVER whole - {self.rules.origin_us}) / 1e6 AS end_t,
-                   line + lines AS last_line, sum(events) OVER whole AS events
-            FROM by_file AS scan WHERE actor IS NOT NULL WINDOW whole AS (PARTITION BY actor, scan.session)
-            QUALIFY row_number() OVER (whole ORDER BY us, rowid) = 1"""
-
-    def _rejected(self) -> str | None:
-        kinds = {"not_json": shapes.NOT_JSON, "not_record": shapes.NOT_RECORD, "no_time": shapes.NO_TIME}
-        if not any(group.shape in kinds.values() for group in self.scan.groups):
-            return None
-        return query(__file__, "sql/rejected").format(common=self.rules.common(), **kinds)
-
-    def _duplicates(self) -> str | None:
-        places = (
-            f"SELECT rowid AS first_id, {self.scan.file} AS first_file, {self.scan.line} AS first_line, us"
-        )
-        return (
-            f"""SELECT {self.rules.common(us="firsts.us")}, other_type AS type, first_file, first_line
-                FROM scan JOIN repeats ON repeats.id = scan.rowid
-                JOIN ({places} FROM scan) AS firsts USING (first_id)"""
-            if self.clock.deduplicated
-            else None
-        )
-
-    def _clock_faults(self) -> str | None:
-        faults = [{"id": id, "kind": fault.kind, "us": fault.back_us} for id, fault in self.clock.faults]
-        listed = f"""from_json({literal(json.dumps(faults))}, '[{{"id": "BIGINT", "kind": "VARCHAR", "us": "BIGINT"}}]')"""
-        return (
-            f"""SELECT {self.rules.common()}, fault.kind, {self.scan.type} AS type, fault.us / 1e6 AS seconds
-                FROM scan JOIN (SELECT unnest({listed}) AS fault) ON fault.id = scan.rowid"""
-            if faults
-            else None
-        )
 
 
 def _conform(table: Table, selects: list[str], *extra: str) -> str:

@@ -158,7 +158,7 @@ class Clock:
     def _fill_gaps(self) -> None:
         """A record with no time takes that of the one before it, or else of the one after."""
         self.database.execute(
-            f"""UPDATE scan SET us = filled FROM (
+            """UPDATE scan SET us = filled FROM (
                     SELECT rowid AS id, us, coalesce(max(us) OVER (lane ROWS UNBOUNDED PRECEDING),
                         min(us) OVER (PARTITION BY source), min(us) OVER ()) AS filled
                     FROM scan WHERE shape >= 0 WINDOW lane AS (PARTITION BY source ORDER BY rowid)

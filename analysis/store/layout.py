@@ -54,7 +54,7 @@ class Layout:
             if not isinstance(key, str) or not key or clash:
                 break
             level = level.setdefault(key, kind if depth == len(path) else {})
-            if depth == len(path) and level == kind:  # type: ignore[comparison-overlap]
+            if depth == len(path) and level == kind:
                 return "parsed" + "".join(f"[{literal(key)}]" for key in path)
             if not isinstance(level, dict):
                 break

@@ -40,7 +40,8 @@ def place_logs(rules: Rules) -> None:
         )
     scan.database.execute(
         f"""UPDATE scan SET us = us - $offset,
-                shape = CASE WHEN us - $offset <= $last AND (us - $offset >= $first OR {scan.type} = 'log_command')
+                shape = CASE WHEN us - $offset <= $last
+                              AND (us - $offset >= $first OR {scan.type} = 'log_command')
                              THEN shape ELSE {shapes.BLANK} END
             WHERE list_contains($logs, source) AND shape >= 0""",
         offset=None if offset is None else offset // timedelta(microseconds=1),

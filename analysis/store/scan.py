@@ -1,11 +1,13 @@
 """The one pass that reads a run's lines into the `scan` table."""
 
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
 import duckdb
 
 from enderproof.analysis.dialects.dialect import DOCUMENT
+from enderproof.analysis.errors import NoRun
 from enderproof.analysis.store import layout as shapes
 from enderproof.analysis.store.database import Database
 from enderproof.analysis.store.layout import Layout
@@ -13,7 +15,7 @@ from enderproof.analysis.store.queries import literal, query
 from enderproof.analysis.store.sources import Source, cleaned
 
 DEFAULT_ACTOR = "agent"
-_LINE_SIZE = 2**22
+_LINE_SIZE = 2**21
 
 
 class Scan:
@@ -32,6 +34,8 @@ class Scan:
                 for index, source in enumerate(sources)
             ]
             self._read()
+            if not self._read_every_byte():
+                raise NoRun("DuckDB skipped part of the journal. Report this, with DuckDB's version.")
 
     @cached_property
     def first_ids(self) -> list[int]:
@@ -79,21 +83,23 @@ class Scan:
             self._read()
         except (duckdb.InvalidInputException, duckdb.NotImplementedException):
             return False
-        for index, source in enumerate(self.sources):
-            mine = [group for group in self.groups if group.source == index]
-            lines, size = sum(group.lines for group in mine), sum(group.bytes for group in mine)
-            ends = source.scanned.stat().st_size - size
-            if not source.longest and (ends - _mark_size(source)) not in (
-                lines,
-                lines - 1,
-                2 * lines,
-                2 * lines - 2,
-            ):
-                return False
+        if not self._read_every_byte():
+            return False
         unparsed = any(group.shape == shapes.NOT_JSON for group in self.groups)
         return not unparsed or not self.database.value(
             f"SELECT count(*) FROM scan WHERE shape = {shapes.NOT_JSON} AND suffix(kept, chr(1))"
         )
+
+    def _read_every_byte(self) -> bool:
+        lines, size = Counter[int](), Counter[int]()
+        for group in self.groups:
+            lines[group.source] += group.lines
+            size[group.source] += group.bytes
+        for index, source in enumerate(self.sources):
+            line_ends, count = source.scanned.stat().st_size - _mark_size(source) - size[index], lines[index]
+            if line_ends not in (count, count - 1, 2 * count, 2 * count - 2):
+                return False
+        return True
 
     def _read(self) -> None:
         layout, dialect = self.layout, self.layout.dialect

@@ -151,7 +151,7 @@ def _decoded(path: Path) -> Iterator[str]:
                 raise OverLimit(
                     f"{path.name} unpacks to over {INFLATION_LIMIT} times its size. Unpack it first."
                 )
-            wide = block[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             decoder = decoder or codecs.getincrementaldecoder("utf-16" if wide else "utf-8-sig")(
                 "enderproof-damage"
             )

@@ -75,7 +75,7 @@ def _actor(survey: Survey, clock: Clock, folder: Path) -> Any:
 
 
 def _side_by_side(survey: Survey, clock: Clock) -> bool:
-    """Whether two files tell the same hours in the same form with no record in common, as two agents would."""
+    """Whether two files tell the same hours in one form with no record in common, as two agents would."""
     stamps = clock.chosen[0].seconds if clock.chosen and clock.chosen[0].absolute else {}
     files: dict[Path, dict[str, float]] = defaultdict(dict)
     keys: dict[Path, set[Any]] = defaultdict(set)

@@ -81,7 +81,7 @@ class Sections:
     def _types_with(self, *paths: FieldPath | None) -> set[str]:
         kinds = self.survey.fields[self.kind] if self.kind else {}
         indexes = {index for path in paths if path for index in self.survey.fields[path]}
-        return {kind for index in indexes if is_text(kind := kinds.get(index))}
+        return {kind for index in indexes if isinstance(kind := kinds.get(index), str)}
 
     def _state(self) -> Section:
         state: Section = {
@@ -109,8 +109,8 @@ class Sections:
     def _steps(self, state: Section) -> list[tuple[str, Section]]:
         nouns = "action|tool|skill|command|cmd|act|function|call|toolcalls?|op|task|decision|choice"
         action = self._find(
-            rf"action(name|type|key)? tool(name)? skill ({nouns})\.(name|type|tool|key|kind|verb|id) selected chosen "
-            "command cmd act verb function fn op operation decision choice did do activity task",
+            rf"action(name|type|key)? tool(name)? skill ({nouns})\.(name|type|tool|key|kind|verb|id) "
+            "selected chosen command cmd act verb function fn op operation decision choice did do activity task",
             is_text,
         ) or self._find("action", lambda _: True)
         ok = self._find(
@@ -144,7 +144,7 @@ class Sections:
             ),
             "stage": self._name("stage phase", is_text),
             "tier": self._name("tier", is_number),
-            "seen": self._name("seen saw observation obs", lambda _: True),
+            "seen": self._name("seen saw observation obs", lambda _: True) or "",
             "offered": self._name(
                 "offered options choices candidates", lambda value: isinstance(value, list | dict)
             ),
@@ -174,7 +174,8 @@ class Sections:
     def _duration(self) -> Section:
         units = "(ms|millis|s|secs?|seconds|ticks|us|ns)?"
         path = self._find(
-            f"duration{units} dur{units} (took|elapsed|time(taken)?|runtime|dt){units} ms seconds secs latency{units}",
+            f"duration{units} dur{units} (took|elapsed|time(taken)?|runtime|dt){units} "
+            f"ms seconds secs latency{units}",
             is_number,
         )
         chosen, end = self.clock.chosen, self.clock.end
@@ -197,7 +198,7 @@ class Sections:
         ]
         pairs = [(later - t, first, second) for (t, first), (later, second) in pairwise(timed) if later >= t]
         whole = all(float(value).is_integer() for _, value in timed)
-        # Unnamed whole numbers follow the clock's unit; otherwise seconds, if actions would then fit between stamps.
+        # Unnamed whole numbers follow the clock's unit, or are seconds if actions then fit between stamps.
         in_millis = (
             chosen
             and whole
@@ -217,7 +218,8 @@ class Sections:
     def _model_calls(self) -> list[tuple[str, Section]]:
         def tokens(names: str) -> FieldPath | None:
             return self._find(
-                rf"(total)?({names})tokens?(count|total)? (total)?tokens?({names}) (tokens?|usage|tok)\.({names})",
+                rf"(total)?({names})tokens?(count|total)? (total)?tokens?({names}) "
+                rf"(tokens?|usage|tok)\.({names})",
                 is_number,
             )
 
@@ -236,9 +238,8 @@ class Sections:
             "cost_usd": _written(cost),
         }
         if sent and cached and "read" in word(cached[-1]):
-            rule["input_tokens"] = {
-                "sql": f"as_number(${{{write_path(sent)}}}) + coalesce(as_number(${{{write_path(cached)}}}), 0)"
-            }
+            fresh, read = (f"as_number(${{{write_path(path)}}})" for path in (sent, cached))
+            rule["input_tokens"] = {"sql": f"{fresh} + coalesce({read}, 0)"}
         if latency := self._find("latency(ms|s)?", is_number):
             rule["latency_s"] = {
                 "field": write_path(latency),

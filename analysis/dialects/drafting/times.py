@@ -12,8 +12,9 @@ from enderproof.analysis.dialects.fields import FieldPath, write_path
 
 _PLAIN_NAME = re.compile(r"time|timestamp|ts|t|datetime|date|when|at|wall(time|clock)?")
 _CLOCK_NAME = re.compile(
-    r"(game|world|run|sim)?(t|ts|time|timestamp|clock|ticks?|elapsed|uptime|mono(tonic)?|age|at|since(start)?|offset)(time)?(s|secs?|seconds|ms|millis|us|ns|ticks?|min)?|seconds|secs?"
-)  # noqa: E501
+    r"(game|world|run|sim)?(t|ts|time|timestamp|clock|ticks?|elapsed|uptime|mono(tonic)?|age|at|since(start)?|offset)"
+    r"(time)?(s|secs?|seconds|ms|millis|us|ns|ticks?|min)?|seconds|secs?"
+)
 _NOT_TIME = re.compile(r".*(id|seed|tokens|count|bytes|hash|size)")
 _BEGINS, _ENDS = re.compile(r"start|began|begin"), re.compile(r"end|finish|stop|complete")
 _ISO = re.compile(r"\s*\d{4}[-/]\d\d?[-/]\d\d?[T ]\d\d?:\d\d.*")
@@ -89,10 +90,11 @@ def find_clock(survey: Survey) -> Clock:
     ]
     doubt = None
     if rivals:
-        doubt = f"The time field is ambiguous: it could be {' or '.join(write_path(c.path) for c in (best, *rivals))}."
+        names = " or ".join(write_path(candidate.path) for candidate in (best, *rivals))
+        doubt = f"The time field is ambiguous: it could be {names}."
     elif len(best.formats) > 1:
-        example = survey.values(best.path)[0]
-        doubt = f"The dates in {write_path(best.path)}, such as {example}, are ambiguous: {' or '.join(best.formats)}."
+        example, forms = survey.values(best.path)[0], " or ".join(best.formats)
+        doubt = f"The dates in {write_path(best.path)}, such as {example}, are ambiguous: {forms}."
     return Clock(chosen, others, end, doubt)
 
 
