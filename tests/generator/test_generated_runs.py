@@ -108,7 +108,7 @@ def test_camera_turns_agree_with_the_view_and_keep_their_limits(fixture):
     turns = fixture.of("camera_turn")
     shown = {event["time"]: event["degrees"] for event in fixture.of("native_camera_turn")}
     [reset] = [event["t"] for event in fixture.of("native_camera_turn") if event["degrees"] > 4.8]
-    speed = (0, 0)
+    speed = None
     for before, turn in pairwise(turns):
         if before["t"] < reset < turn["t"]:
             speed = None
@@ -191,6 +191,15 @@ def test_oddities_of_the_ending(make):
     assert run.level()["LastPlayed"] / 1000 < datetime.fromisoformat(run.of("result")[-4]["time"]).timestamp()
     assert any(event["result"].startswith("FAILED ") for event in run.of("result"))
     assert run.of("plan_discarded")
+
+
+@pytest.mark.parametrize(("oddity", "left"), [("stale_save", False), ("stale_level", True)])
+def test_player_files_are_saved_only_if_the_player_has_left(make, oddity, left):
+    run = make(oddities=[oddity], telemetry=False)
+    [advancements] = (run.world / "advancements").iterdir()
+    assert run.level()["DragonFight"]["DragonKilled"] == 0
+    assert ("kill_dragon" in advancements.read_text()) == left
+    assert ("left the game" in (run.world.parent / "logs" / "latest.log").read_text()) == left
 
 
 @pytest.mark.parametrize("variant", ["N", "L", "E"])
