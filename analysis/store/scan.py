@@ -28,14 +28,16 @@ class Scan:
         self.file = _by_source([source.name for source in sources])
         self.type = f"CASE WHEN shape > 0 THEN {literal(layout.types or [''])}[shape] ELSE other_type END"
         self.groups: list[Any] = []
-        if not self._read_directly():
+        self._parallel = True
+        if not self._try_read() or self._cleaning_would_help():
             self.sources = [
                 source if source.longest else cleaned(source, database.scratch / f"clean-{index}.jsonl")
                 for index, source in enumerate(sources)
             ]
-            self._read()
-            if not self._read_every_byte():
-                raise NoRun("DuckDB skipped part of the journal. Report this, with DuckDB's version.")
+            if not self._try_read():
+                self._parallel = False
+                if not self._try_read():
+                    raise NoRun("DuckDB cannot read all of the journal. Try again once nothing writes to it.")
 
     @cached_property
     def first_ids(self) -> list[int]:
@@ -72,23 +74,23 @@ class Scan:
 
     def _lines(self) -> str:
         size = max(_LINE_SIZE, *(source.longest for source in self.sources))
-        return query(__file__, "sql/lines").format(line_size=size)
+        return query(__file__, "sql/lines").format(line_size=size, parallel=self._parallel)
 
     def _paths(self) -> list[str]:
         return [str(source.scanned) for source in self.sources]
 
-    def _read_directly(self) -> bool:
-        """False if some file needs cleaning: DuckDB's reader stops at, or skips, what is not plain text."""
+    def _try_read(self) -> bool:
+        """DuckDB's reader stops at, or silently skips, what is not plain text in lines of modest length."""
         try:
             self._read()
         except (duckdb.InvalidInputException, duckdb.NotImplementedException):
             return False
-        if not self._read_every_byte():
-            return False
+        return self._read_every_byte()
+
+    def _cleaning_would_help(self) -> bool:
         unparsed = any(group.shape == shapes.NOT_JSON for group in self.groups)
-        return not unparsed or not self.database.value(
-            f"SELECT count(*) FROM scan WHERE shape = {shapes.NOT_JSON} AND suffix(kept, chr(1))"
-        )
+        marked = f"SELECT count(*) FROM scan WHERE shape = {shapes.NOT_JSON} AND suffix(kept, chr(1))"
+        return unparsed and bool(self.database.value(marked))
 
     def _read_every_byte(self) -> bool:
         lines, size = Counter[int](), Counter[int]()

@@ -160,7 +160,7 @@ def _decoded(path: Path) -> Iterator[str]:
 
 
 def _write(source: Source, copy: Path, texts: Iterator[str]) -> Source:
-    longest = 0
+    longest = 1
     with copy.open("wb") as file:
         for text in texts:
             text = text.replace("\r", "").replace("\x01", "\x02").replace("\n\ufeff", "\n").lstrip("\ufeff")

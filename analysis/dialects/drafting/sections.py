@@ -110,7 +110,8 @@ class Sections:
         nouns = "action|tool|skill|command|cmd|act|function|call|toolcalls?|op|task|decision|choice"
         action = self._find(
             rf"action(name|type|key)? tool(name)? skill ({nouns})\.(name|type|tool|key|kind|verb|id) "
-            "selected chosen command cmd act verb function fn op operation decision choice did do activity task",
+            "selected chosen command cmd act verb function fn op operation decision choice "
+            "did do activity task",
             is_text,
         ) or self._find("action", lambda _: True)
         ok = self._find(
