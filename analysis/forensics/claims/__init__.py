@@ -1,0 +1,1 @@
+"""What agents announce, against what they hold."""

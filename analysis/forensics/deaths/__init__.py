@@ -1,0 +1,1 @@
+"""Deaths, and the items that they scatter."""

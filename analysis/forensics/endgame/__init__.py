@@ -1,0 +1,1 @@
+"""The search for the stronghold, and the fight."""

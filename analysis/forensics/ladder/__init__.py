@@ -1,0 +1,1 @@
+"""Ladder agents: tiers, intentions and escalations to the model."""

@@ -1,0 +1,1 @@
+"""The programs that coding agents write."""

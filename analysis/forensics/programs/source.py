@@ -1,0 +1,162 @@
+"""What one program stores for later programs, and what it takes from earlier ones.
+
+A program runs as the body of a function, so its own variables die with it. It keeps a value by assigning to
+something that it did not declare: `globalThis.name`, `state.name`, `bot.name` or a bare `name`.
+"""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+import tree_sitter_javascript
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+FUNCTIONS = ("arrow_function", "function_expression", "generator_function", "class", "method_definition")
+BUILT_IN = frozenset(
+    ("bot", "console", "Math", "JSON", "Object", "Array", "Promise", "Date", "mcData", "goals")
+)
+PATTERNS = """
+(variable_declarator name: (identifier) @declared)
+(variable_declarator value: [(identifier) (member_expression) (binary_expression) (parenthesized_expression)]) @alias
+(variable_declarator name: (identifier) @function value: [(arrow_function) (function_expression)])
+(function_declaration name: (identifier) @function)
+(generator_function_declaration name: (identifier) @function)
+(class_declaration name: (identifier) @function)
+(function_expression name: (identifier) @declared)
+(formal_parameters (identifier) @declared)
+(arrow_function parameter: (identifier) @declared)
+(assignment_pattern left: (identifier) @declared)
+(array_pattern (identifier) @declared)
+(rest_pattern (identifier) @declared)
+(pair_pattern value: (identifier) @declared)
+(shorthand_property_identifier_pattern) @declared
+(catch_clause parameter: (identifier) @declared)
+(for_in_statement left: (identifier) @declared)
+[(assignment_expression) (augmented_assignment_expression)] @assignment
+[(identifier) (shorthand_property_identifier)] @name
+"""
+
+
+@dataclass
+class Source:
+    stored: dict[str, bool] = field(default_factory=dict)
+    """Each name that the program keeps, and whether it is a function."""
+    used: set[str] = field(default_factory=set)
+    """Every outside name that it mentions."""
+    functions: set[str] = field(default_factory=set)
+    """The functions that it declares for itself."""
+
+
+@cache
+def _tools() -> tuple[Parser, Query]:
+    language = Language(tree_sitter_javascript.language())
+    return Parser(language), Query(language, PATTERNS)
+
+
+def read(code: str) -> Source:
+    """Code with syntax errors is read as far as it parses."""
+    parser, patterns = _tools()
+    tree = parser.parse(code.encode(errors="replace"))
+    return _Reader(QueryCursor(patterns).captures(tree.root_node)).source
+
+
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def _key(node: Node) -> str | None:
+    """The name in `a.name`, `a["name"]`, `{name: 1}`, `{name() {}}` or `{name}`."""
+    if node.type.startswith("shorthand_property"):
+        return _text(node)
+    keys = (node.child_by_field_name(part) for part in ("property", "index", "key", "name", "left"))
+    key = next((one for one in keys if one), None)
+    return _text(key).strip("'\"") if key and ("property" in key.type or key.type == "string") else None
+
+
+def _root(node: Node | None) -> str | None:
+    """The variable at the head of `a.b.c`, `(a.b ??= {})` or `a.b || {}`."""
+    while node and node.type != "identifier":
+        inner = node.child_by_field_name("object") or node.child_by_field_name("left")
+        node = (
+            node.named_child(0)
+            if node.type == "parenthesized_expression" and node.named_child_count
+            else inner
+        )
+    return _text(node) or None
+
+
+class _Reader:
+    def __init__(self, captures: dict[str, list[Node]]) -> None:
+        self.source = Source(functions={_text(node) for node in captures.get("function", ())})
+        self.local = self.source.functions | {_text(node) for node in captures.get("declared", ())}
+        self.aliases: set[str] = set()
+        for node in sorted(captures.get("alias", ()), key=lambda node: node.start_byte):
+            self._alias(node)
+        for node in captures.get("assignment", ()):
+            self._assignment(node)
+        for node in captures.get("name", ()):
+            self._mention(node)
+
+    def _outside(self, name: str | None) -> bool:
+        return name is not None and name not in BUILT_IN and (name not in self.local or name in self.aliases)
+
+    def _alias(self, node: Node) -> None:
+        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+        if name and self._outside(_root(value)):
+            self.aliases.add(_text(name))
+            if name.type == "object_pattern":
+                self.source.used.update(filter(None, map(_key, name.named_children)))
+
+    def _is_function(self, value: Node | None) -> bool:
+        return value is not None and (value.type in FUNCTIONS or _text(value) in self.source.functions)
+
+    def _store(self, name: str | None, function: bool) -> None:
+        if name:
+            self.source.stored[name] = function or self.source.stored.get(name, False)
+
+    def _store_members(self, literal: Node, functions_only: bool) -> None:
+        for member in literal.named_children:
+            function = self._is_function(member.child_by_field_name("value") or member)
+            if function or not functions_only:
+                self._store(_key(member), function)
+
+    def _assignment(self, node: Node) -> None:
+        target, value = node.child_by_field_name("left"), node.child_by_field_name("right")
+        if target is None or value is None:
+            return
+        function, owner = self._is_function(value), target.child_by_field_name("object")
+        if target.type == "identifier":
+            name = _text(target) if _text(target) not in self.local else None
+        elif _text(owner) == "bot":
+            name = f"bot.{_key(target)}" if function else None
+        else:
+            # A field of something already kept is no new item, but a function hung on it is a new helper.
+            direct = _text(owner) == _root(owner) and _text(owner) not in self.aliases
+            name = _key(target) if self._outside(_root(owner)) and (direct or function) else None
+        self._store(name, function)
+        if name and value.type == "object":
+            self._store_members(value, functions_only=True)
+
+    def _mention(self, node: Node) -> None:
+        name = _text(node)
+        if name not in self.local:
+            self.source.used.add(name)
+        elif name not in self.aliases:
+            return
+        while (
+            (parent := node.parent) and parent.child_by_field_name("object") == node and (key := _key(parent))
+        ):
+            if name == "Object" and key == "assign" and parent.parent:
+                self._assigned(parent.parent.child_by_field_name("arguments"))
+            if name in BUILT_IN:
+                if name == "bot":
+                    self.source.used.add(f"bot.{key}")
+                return
+            self.source.used.add(key)
+            node = parent
+
+    def _assigned(self, arguments: Node | None) -> None:
+        target, *literals = (arguments.named_children if arguments else None) or [None]
+        if self._outside(_root(target)):
+            for literal in literals:
+                if literal and literal.type == "object":
+                    self._store_members(literal, functions_only=_text(target) != _root(target))

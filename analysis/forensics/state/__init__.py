@@ -1,0 +1,1 @@
+"""Where each agent was and what it held."""
