@@ -1,5 +1,6 @@
 """Loops as findings, worded so that the reader knows what to fix."""
 
+from itertools import groupby
 from math import isnan
 from typing import Any
 
@@ -76,8 +77,14 @@ def _finding(run: Run, loop: Loop, steps: dict[int, Any]) -> Finding:
 
 
 def _message(loop: Loop, lap: list[Any], restarts: int) -> str:
-    names = [deed(step, 120 if len(lap) < 3 else 40) for step in lap[:NAMED_STEPS]]
-    what = " → ".join(f"`{name}`" for name in names) + (" → …" if len(lap) > NAMED_STEPS else "")
+    runs = [
+        (name, len(list(same)))
+        for name, same in groupby(deed(step, 120 if len(lap) < 3 else 40) for step in lap)
+    ]
+    names = [f"`{name}`" + f" ×{count}" * (count > 1) for name, count in runs]
+    what = " → ".join(names[:NAMED_STEPS]) + " → …" * (len(names) > NAMED_STEPS)
+    if len(lap) == 1 and loop.varied:
+        what += " and variants of it"
     count = min(loop.repeats, loop.failed) if loop.shape == "failing" else loop.repeats
     times = f"{count:,} times"
     if loop.place and loop.shape == "shuttling":

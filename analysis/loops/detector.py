@@ -33,6 +33,7 @@ class Loop(NamedTuple):
     repeats: int
     steps: int
     failed: int
+    varied: bool
     shape: str
     place: list[float] | None
     extent: float | None
@@ -89,10 +90,24 @@ def _loops(actor: str, episodes: Episodes, keys: Keys, period: Ints, context: Co
     begins, repeats = typical_laps(episodes, keys, period)
     laps = [episodes.steps[begin:end].tolist() for begin, end in zip(begins, begins + period, strict=True)]
     first, last, sizes = episodes.first.tolist(), episodes.last.tolist(), episodes.sizes.tolist()
+    exact = context.wording.exact[episodes.steps]
+    typical = np.bincount(episodes.episode, exact == exact[begins][episodes.episode])
+    varied = (typical < repeats).tolist()
     found = []
     for i, lap in enumerate(laps):
         where = (centres[i], float(extents[i])) if extents[i] >= 0 else (None, None)
         found.append(
-            Loop(actor, first[i], last[i], lap, int(repeats[i]), sizes[i], failures[i], shape[i], *where)
+            Loop(
+                actor,
+                first[i],
+                last[i],
+                lap,
+                int(repeats[i]),
+                sizes[i],
+                failures[i],
+                varied[i],
+                shape[i],
+                *where,
+            )
         )
     return found

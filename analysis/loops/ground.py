@@ -8,6 +8,7 @@ from enderproof.analysis.timing.track import Flags, Floats, Ints
 NEAR = 3.0
 """Blocks within which two positions are the same place: a player reaches 4.5 blocks without moving."""
 STRIDE = 6.0
+STUMBLE = 16.0
 MEMORY = 64
 """Moves compared on each side."""
 TRODDEN = 4
@@ -17,7 +18,7 @@ CREEP = 1.2
 CHUNK = 16384
 
 
-def new_ground(places: Floats, stretch: Ints) -> Flags:
+def new_ground(places: Floats, stretch: Ints, failed: Flags) -> Flags:
     """`places` has rows x, y and z, NaN where unknown. Passes are counted within each `stretch` of steps."""
     result = np.zeros(len(stretch), bool)
     known = np.flatnonzero(~np.isnan(places).any(axis=0))
@@ -36,10 +37,12 @@ def new_ground(places: Floats, stretch: Ints) -> Flags:
             whole[start : start + CHUNK] = part[start - wide.start :][:CHUNK]
     trodden = passes >= TRODDEN
     # The turning points of a shuttle are passed half as often as its middle.
-    trodden |= _within(trodden, (1, 2, 3)) & _within(trodden, (-1, -2, -3))
+    trodden |= (passes > 1) & _within(trodden, (1, 2, 3)) & _within(trodden, (-1, -2, -3))
     creeping = _straight(points) & (nearest_old > CREEP)
     creeping |= _within(creeping, tuple(range(-1, -CREEP_MOVES, -1)))
     result[moves] = ~trodden & ((lengths > STRIDE) | (np.minimum(lengths, nearest) > NEAR) | creeping)
+    # One short hop during an action that failed is a stumble.
+    result[moves] &= ~failed[moves] | (lengths > STUMBLE) | _within(result, (1, -1))[moves]
     return result
 
 

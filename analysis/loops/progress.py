@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from enderproof.analysis.loops.ground import new_ground
-from enderproof.analysis.loops.groups import changed, shifted
+from enderproof.analysis.loops.groups import changed
 from enderproof.analysis.loops.stock import stock
 from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
@@ -53,9 +53,7 @@ def progress(run: Run) -> dict[str, Progress]:
         achieved, perched = _feats(run, actor, track, track.t if run.timed else state["line"], own)
         places = np.array([state[axis] for axis in "xyz"])
         firm = items.gained | items.spent | achieved
-        moved = new_ground(places, np.cumsum(firm))
-        # One hop during an action that failed is a stumble.
-        moved &= ~track.failed | shifted(moved, 1, False) | shifted(moved, -1, False)
+        moved = new_ground(places, np.cumsum(firm), track.failed)
         blind = ~state["holds"] & np.isnan(places[0])
         unrelated = changed(state["file"]) & (not run.timed)
         result[actor] = Progress(

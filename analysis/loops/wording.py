@@ -77,7 +77,8 @@ def told_progress(track: Track, progress: Progress, wording: Wording) -> Flags:
     told = worked & wording.yielding & ~progress.holds
     told |= worked & wording.hurting & ~(wording.dragon & progress.sees_dragon)
     stretch = np.cumsum(progress.made | told)
-    told |= new_ground(np.where(worked & np.isnan(progress.places[0]), wording.aims, np.nan), stretch)
+    aims = np.where(worked & np.isnan(progress.places[0]), wording.aims, np.nan)
+    told |= new_ground(aims, stretch, track.failed)
     # A status poll reports the actor's own health.
     gauge = np.where(track.does(Verb.POLL) & ~wording.pending, np.nan, wording.gauge)
     return np.asarray(told | _closing_in(gauge, mixed(wording.doing, stretch)))

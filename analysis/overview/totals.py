@@ -59,7 +59,7 @@ class Summary:
         self.run, self.prices = run, prices
         self.findings = findings(run)
         self.sections = sections(run, prices)
-        self._data: dict[str, Any] = _tidy(_collect(run, prices)) | self.sections
+        self._data: dict[str, Any] = _tidy(_collect(run, prices) | self.sections)
 
     def __getitem__(self, key: str) -> Any:
         return self._data[key]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
-from enderproof.analysis.timing.verbs import PATTERNS, Verb
+from enderproof.analysis.timing.verbs import WORDS, Verb
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -77,5 +77,8 @@ def by_actor(run: Run, sql: str, **params: Any) -> dict[str, dict[str, NDArray[A
 
 @cached
 def tracks(run: Run) -> dict[str, Track]:
-    found = by_actor(run, query(__file__, "track"), patterns=PATTERNS)
+    # DuckDB compiles a pattern only once if it is a parameter of its own.
+    verbs = " + ".join(f"regexp_matches(words, ${verb.name})::INT * {verb.value}" for verb in Verb)
+    patterns = {str(verb.name): rf"\b({WORDS[verb]})\b" for verb in Verb}
+    found = by_actor(run, query(__file__, "track").format(verbs=verbs), **patterns)
     return {actor: Track(*(columns[part.name] for part in fields(Track))) for actor, columns in found.items()}

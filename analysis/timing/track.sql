@@ -8,9 +8,7 @@ spelled AS (
     FROM names
 ),
 verbs AS (
-    SELECT name, sum(regexp_matches(words, pattern)::INT << (bit - 1))::SMALLINT AS verb
-    FROM spelled, unnest($patterns) WITH ORDINALITY AS patterns(pattern, bit)
-    GROUP BY name
+    SELECT name, ({verbs})::SMALLINT AS verb FROM spelled
 )
 SELECT
     list_position($actors, actor)::INT - 1 AS actor,

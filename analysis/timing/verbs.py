@@ -33,6 +33,3 @@ WORDS = {
     Verb.FURNACE: r"furnace|smelt\w*|smoker|cook\w*|brew\w*",
     Verb.DRAGON: r"dragon|perch\w*",
 }
-
-PATTERNS = [rf"\b({WORDS[verb]})\b" for verb in Verb]
-"""In the order of the flags' bits."""
