@@ -1,12 +1,11 @@
 """`enderproof dialect`."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
+from enderproof.cli import options
 
-def command(run: Annotated[Path, typer.Argument(help="A run folder or a journal file.")]) -> None:
+
+def command(run: options.Run) -> None:
     """Draft a dialect file for an unknown journal, or print the built-in one that reads it.
 
     \b

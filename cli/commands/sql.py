@@ -1,18 +1,17 @@
 """`enderproof sql`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from enderproof.cli import options
+
 
 def command(
     query: Annotated[str, typer.Argument(help="One SELECT, in DuckDB's SQL.")],
-    runs: Annotated[list[Path], typer.Argument(help="Run folders or journal files.")],
-    dialect: Annotated[str | None, typer.Option(help="A built-in name or a TOML file.")] = None,
-    origin: Annotated[
-        str | None, typer.Option(help="Where t is zero: recording, spawn, action or start.")
-    ] = None,
+    runs: options.Runs,
+    dialect: options.Dialect = None,
+    origin: options.Origin = None,
     seconds: Annotated[
         float | None, typer.Option(min=0.1, help="The query's time limit.  [default: 60]")
     ] = None,
