@@ -54,6 +54,13 @@ class Reader:
         if held:
             yield held
 
+    def intact(self, start: float, end: float) -> Iterator[tuple[float, VideoFrame]]:
+        """`frames`, but damage that the decoder would paint over is an error too."""
+        for file_s, frame in self.frames(start, end):
+            if frame.is_corrupt:
+                raise undecodable(self.media, file_s)
+            yield file_s, frame
+
     def _from(self, start: float) -> Iterator[tuple[float, VideoFrame]]:
         """Frames from a keyframe at or before `start`. Some containers seek past it, so back off."""
         back = 0.0
@@ -104,3 +111,14 @@ def read_frames(
     with open_media(media.path) as (container, stream):
         stream.thread_type = "AUTO"
         yield from Reader(media, container, stream).frames(start, end)
+
+
+def decode_fault(media: Media, file_s: float) -> BadVideo | None:
+    """The error, if there is one, in decoding the second around this time."""
+    with open_media(media.path) as (container, stream):
+        try:
+            for _ in Reader(media, container, stream).intact(max(0.0, file_s - 0.5), file_s + 0.5):
+                pass
+        except BadVideo as error:
+            return error
+    return None
