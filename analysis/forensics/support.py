@@ -16,7 +16,7 @@ def supported(run: Run) -> set[str]:
         "cost": has.usage,
     }
     timed = {
-        "team": has.acting > 1 or has.programs or joined or "server" in marks or has.chat,
+        "team": has.acting > 1 or has.programs or joined or has.server_starts > 1,
         "casualties": has.deaths,
         "items": has.deaths or has.programs or "items_dropped" in marks,
         "search": has.programs or has.chat or "eye_throw" in marks,

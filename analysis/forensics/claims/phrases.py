@@ -4,7 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-_SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]  # fmt: skip
+_SMALL = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+)  # fmt: skip
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 NUMBERS = (
     {word: value for value, word in enumerate(_SMALL)}
@@ -32,20 +35,28 @@ _WORDS = "|".join(sorted(NUMBERS, key=len, reverse=True)).replace(" ", "[ -]")
 _AMOUNT = re.compile(rf"(?<![\w.(=/#-])(\d{{1,4}}|{_WORDS}) ?x? (?=([a-z_]+(?: [a-z_]+){{0,2}}))")
 _SENTENCE = re.compile(r"[^.!?;\n]+\??")
 _UNSURE = re.compile(
-    r"\?|'ll\b|n't\b|\b(?:need\w*|want\w*|will|would|should|must|can|could|going to|gonna|if|once|when|until|after"
-    r"|before|not|no|never|plan\w*|goal|please|let'?s|to (?:get|have|make)|had|was|were|lost|thought|said|says"
-    r"|about|around|roughly|nearly|almost|maybe|up to|you|your)\b"
+    r"\?|'ll\b|n't\b|\b(?:need\w*|want\w*|will|would|should|must|can|could|going to|gonna|if|once|when|until"
+    r"|after|before|not|no|never|plan|planning|goal|please|let'?s|to (?:get|have|make)|had|was|were|lost"
+    r"|thought|said|says|about|around|roughly|nearly|almost|maybe|up to|you|your)\b"
 )
+_CHEST = r"\bin(?:to)? (?:\w+ ){0,3}(?:chest|barrel)s?\b"
 _STORED = re.compile(
-    r"\b(?:stored|deposited|stashed|banked)\b|\b(?:put|left|placed|are|is|now|safe|have)\b.*\bin(?:to)? .*\b(?:chest|barrel)"
-    r"|\bchest (?:now )?(?:has|holds|contains)\b|\bin (?:the|our|my) (?:\w+ )?chest\b"
+    rf"\b(?:stored|deposited|stashed|banked|chest (?:now )?(?:has|holds|contains))\b|{_CHEST}"
+)
+_REQUEST = re.compile(
+    r"(?:\w+[,:] )?(?:take|took|grab|get|store|leave|bring|\w+ing|found)\b(?<!holding)(?<!carrying)"
 )
 _HELD = re.compile(
-    r"\b(?:i(?: now| still| currently)? (?:have|hold|carry)(?: got)?|i've got|i(?:'m| am) (?:holding|carrying)"
+    r"(?:\bi(?: now| still| currently)? (?:have|hold|carry)(?: got)?|\bi've got"
+    r"|\bi(?:'m| am) (?:holding|carrying)"
     r"|^(?:now )?(?:have|holding|carrying)|^inventory:)(?: now| all| only)? $"
 )
 _ON_ME = re.compile(r"\b(?:in my inventory|on me|in hand)\b")
 _SHARED = re.compile(r"\bwe(?:(?: now| still)? have(?: got)?|'ve got)(?: now| all| only)? $")
+_GEAR = re.compile(
+    r"pick(?:axe|s?$)|axe|sword|shovel|hoe|helmet|chestplate|legging|boot|armou?r|tool|block|nugget|ore|slab"
+    r"|stair|wall|bars"
+)
 _LISTED = re.compile(r"(?:,|\band|&|\+) $")
 
 
@@ -62,7 +73,7 @@ def claims_in(text: str, known: Collection[str]) -> Iterator[Claim]:
     """`known` holds the item names that the journal uses."""
     for sentence in _SENTENCE.findall(text[:2000].lower().replace("’", "'").replace("minecraft:", "")):
         sentence = sentence.strip()
-        if _UNSURE.search(sentence):
+        if _UNSURE.search(sentence) or _REQUEST.match(sentence):
             continue
         where = None
         for match in _AMOUNT.finditer(sentence):
@@ -94,12 +105,7 @@ def _item(words: list[str], known: Collection[str]) -> tuple[str, frozenset[str]
             elif name in METALS:
                 names = {f"{name}_ingot", f"raw_{name}", f"{name}_ore"}
             # "2 diamond swords" is no count of diamonds.
-            longer = words[length:] and _is_gear(words[length])
+            longer = words[length:] and _GEAR.match(words[length])
             if names and not longer:
                 return name, frozenset(names)
     return None
-
-
-def _is_gear(word: str) -> bool:
-    kinds = "pick|axe|sword|shovel|hoe|helmet|chestplate|legging|boot|armou?r|tool|block|nugget|ore|slab|stair|wall|bar"
-    return bool(re.match(kinds, word))

@@ -66,7 +66,7 @@ def _held(run: Run, said: Any, claim: Claim) -> Sighting | None:
     sides = _around(run, said.actor, said.t)
     if not sides:
         return None
-    best = max(sides, key=lambda row: (_count(row.inventory, claim), -abs(row.t - said.t)))
+    best = max(sides, key=lambda row: (min(_count(row.inventory, claim), claim.count), -abs(row.t - said.t)))
     sighting = (_count(best.inventory, claim), best, "inventory")
     if sighting[0] >= claim.count:
         return sighting
@@ -173,6 +173,7 @@ def false_claims(run: Run) -> Iterator[Finding]:
     for one in judged(run):
         if one.sighting and one.verdict == "contradicted":
             seen, row, holder = one.sighting
-            message = f'Said "{plain(one.said.text, 100)}", but the {holder} held {seen} {plain(one.claim.item, 40)}.'
+            words, item = plain(one.said.text, 100), plain(one.claim.item, 40)
+            message = f'Said "{words}", but the {holder} held {seen} {item}.'
             details = {"item": one.claim.item, "claimed": one.claim.count, "seen": seen}
             yield incident("false_claim", one.said.actor, message, one.said, row, **details)

@@ -52,7 +52,8 @@ def item_incidents(run: Run) -> Iterator[Finding]:
             yield incident("items_lost", actor, message, drop.at, drop.seen, items=dict(lost))
         after, spare = delay(drop)
         if found and after is not None and (drop.how == "death" or after > HAND_OVER_S):
-            message = f"Dropped {listed(found)} {how}; {plain(drop.pickup.actor, 40)} had them after {clock(after, 0)}"
+            finder = plain(drop.pickup.actor, 40)
+            message = f"Dropped {listed(found)} {how}; {finder} had them after {clock(after, 0)}"
             message += "." if spare is None else f", {clock(spare, 0)} before they would have despawned."
             details = {"items": dict(found), "recovered_by": drop.pickup.actor, "spare_s": spare}
             yield incident("items_recovered", actor, message, drop.at, drop.seen, last=drop.pickup, **details)

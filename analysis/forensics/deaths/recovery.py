@@ -107,7 +107,7 @@ def _outcome(run: Run, drop: Drop, pickups_logged: bool) -> str:
 
 
 def delay(drop: Drop) -> tuple[float | None, float | None]:
-    """Seconds until the pick-up, and seconds then left. Items in an unloaded chunk outlast the five minutes."""
+    """Seconds until the pick-up, and seconds then left. In an unloaded chunk items last longer."""
     if not drop.pickup:
         return None, None
     after = round(drop.pickup.t - drop.at.t, 3)

@@ -64,7 +64,8 @@ def deadlocks(run: Run) -> list[Finding]:
     for stall in stalls(run):
         window = {"actor": stall.actor, "start": stall.start_s, "finish": stall.details["end_s"]}
         beats = run.value(
-            "SELECT count(*) FROM marks WHERE kind = 'heartbeat' AND actor = $actor AND t BETWEEN $start AND $finish",
+            "SELECT count(*) FROM marks "
+            "WHERE kind = 'heartbeat' AND actor = $actor AND t BETWEEN $start AND $finish",
             **window,
         )
         if not beats or stall.details["ended_by"] == "result":

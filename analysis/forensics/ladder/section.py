@@ -54,7 +54,7 @@ def ladder(run: Run) -> Row:
         "deadlocks": [
             {
                 "actor": one.actor,
-                "seconds": one.seconds,
+                "seconds": between(0, one.seconds),
                 "recovered": one.details["recovered"],
                 "t": one.start_s,
             }

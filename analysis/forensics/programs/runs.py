@@ -29,8 +29,8 @@ class Stale:
 def programs(run: Run) -> dict[str, list[Any]]:
     """By actor, in order."""
     rows = run.rows(
-        "SELECT actor, t, t + coalesce(seconds, 0) AS end_t, file, line, id, timed_out, late::VARCHAR AS late "
-        "FROM programs WHERE t IS NOT NULL ORDER BY actor, t, file, line"
+        "SELECT actor, t, t + coalesce(seconds, 0) AS end_t, file, line, id, timed_out, "
+        "late::VARCHAR AS late FROM programs WHERE t IS NOT NULL ORDER BY actor, t, file, line"
     )
     return {actor: list(own) for actor, own in groupby(rows, lambda row: row.actor)}
 

@@ -4,6 +4,7 @@ A program runs as the body of a function, so its own variables die with it. It k
 something that it did not declare: `globalThis.name`, `state.name`, `bot.name` or a bare `name`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -16,7 +17,8 @@ BUILT_IN = frozenset(
 )
 PATTERNS = """
 (variable_declarator name: (identifier) @declared)
-(variable_declarator value: [(identifier) (member_expression) (binary_expression) (parenthesized_expression)]) @alias
+(variable_declarator
+  value: [(identifier) (member_expression) (binary_expression) (parenthesized_expression)]) @alias
 (variable_declarator name: (identifier) @function value: [(arrow_function) (function_expression)])
 (function_declaration name: (identifier) @function)
 (generator_function_declaration name: (identifier) @function)
@@ -33,6 +35,9 @@ PATTERNS = """
 (for_in_statement left: (identifier) @declared)
 [(assignment_expression) (augmented_assignment_expression)] @assignment
 [(identifier) (shorthand_property_identifier)] @name
+(member_expression object: (identifier) @owner (#not-eq? @owner "bot"))
+(subscript_expression object: (identifier) @owner)
+(member_expression object: (identifier) @bot property: (_) @on_bot (#eq? @bot "bot"))
 """
 
 
@@ -63,12 +68,17 @@ def _text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
+def _texts(nodes: Iterable[Node]) -> set[str]:
+    return {text.decode(errors="replace") for text in {node.text for node in nodes} if text}
+
+
 def _key(node: Node) -> str | None:
     """The name in `a.name`, `a["name"]`, `{name: 1}`, `{name() {}}` or `{name}`."""
     if node.type.startswith("shorthand_property"):
         return _text(node)
-    keys = (node.child_by_field_name(part) for part in ("property", "index", "key", "name", "left"))
-    key = next((one for one in keys if one), None)
+    key = next(
+        filter(None, map(node.child_by_field_name, ("property", "index", "key", "name", "left"))), None
+    )
     return _text(key).strip("'\"") if key and ("property" in key.type or key.type == "string") else None
 
 
@@ -86,15 +96,17 @@ def _root(node: Node | None) -> str | None:
 
 class _Reader:
     def __init__(self, captures: dict[str, list[Node]]) -> None:
-        self.source = Source(functions={_text(node) for node in captures.get("function", ())})
-        self.local = self.source.functions | {_text(node) for node in captures.get("declared", ())}
+        self.source = Source(functions=_texts(captures.get("function", ())))
+        self.local = self.source.functions | _texts(captures.get("declared", ()))
         self.aliases: set[str] = set()
         for node in sorted(captures.get("alias", ()), key=lambda node: node.start_byte):
             self._alias(node)
         for node in captures.get("assignment", ()):
             self._assignment(node)
-        for node in captures.get("name", ()):
-            self._mention(node)
+        self.source.used |= _texts(captures.get("name", ())) - self.local
+        self.source.used |= {f"bot.{name}" for name in _texts(captures.get("on_bot", ()))}
+        for node in captures.get("owner", ()):
+            self._members(node)
 
     def _outside(self, name: str | None) -> bool:
         return name is not None and name not in BUILT_IN and (name not in self.local or name in self.aliases)
@@ -136,21 +148,15 @@ class _Reader:
         if name and value.type == "object":
             self._store_members(value, functions_only=True)
 
-    def _mention(self, node: Node) -> None:
+    def _members(self, node: Node) -> None:
         name = _text(node)
-        if name not in self.local:
-            self.source.used.add(name)
-        elif name not in self.aliases:
+        if name == "Object" and _text(node.parent) == "Object.assign" and node.parent and node.parent.parent:
+            self._assigned(node.parent.parent.child_by_field_name("arguments"))
+        if not self._outside(name):
             return
         while (
             (parent := node.parent) and parent.child_by_field_name("object") == node and (key := _key(parent))
         ):
-            if name == "Object" and key == "assign" and parent.parent:
-                self._assigned(parent.parent.child_by_field_name("arguments"))
-            if name in BUILT_IN:
-                if name == "bot":
-                    self.source.used.add(f"bot.{key}")
-                return
             self.source.used.add(key)
             node = parent
 

@@ -66,7 +66,8 @@ def whereabouts(run: Run) -> Series:
 def deaths(run: Run) -> Series:
     return Series(
         run.rows(
-            "SELECT actor, t, file, line, cause, x, y, z, dimension, inventory FROM deaths ORDER BY file, line"
+            "SELECT actor, t, file, line, cause, x, y, z, dimension, inventory "
+            "FROM deaths ORDER BY file, line"
         )
     )
 

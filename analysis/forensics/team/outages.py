@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from enderproof.analysis.forensics.team.roster import agents
+from enderproof.analysis.serverlog.records import is_log
 from enderproof.analysis.store.queries import cached
 from enderproof.analysis.store.run import Run
 
@@ -20,7 +22,7 @@ class Outage:
     """The first sign of it, or None if only the new start was logged."""
     up: Any
     clean: bool | None
-    """Whether the server said that it was stopping. None where it is not heard at all."""
+    """Whether the server said that it was stopping. None without its log."""
 
     @property
     def first(self) -> Any:
@@ -52,8 +54,10 @@ def _replay(rows: list[Any], team: set[str]) -> Iterator[Outage]:
         elif row.kind == "server":
             # Each agent may note the same start, even just after it has rejoined.
             if joined and (stopped or leaving or back is None or row.t - back > TOGETHER_S):
-                cut = (one for one in leaving if one.t >= leaving[-1].t - TOGETHER_S or _is_cut_off(one))
-                yield Outage(stopped or next(cut, None), row, stopped is not None)
+                # A player who left by the log says nothing of when the server went down.
+                cut = (one for one in leaving if _is_cut_off(one) and not is_log(Path(one.file)))
+                logged = is_log(Path(row.file))
+                yield Outage(stopped or next(cut, None), row, bool(stopped) if stopped or logged else None)
             joined, server_heard, stopped, back, leaving = False, True, None, row.t, []
         elif row.kind != "error" and row.actor in team:
             down = stopped or (None if server_heard else _mass_exit(leaving, team))

@@ -33,7 +33,7 @@ def team(run: Run) -> Row:
         "messages": totals[-1]["messages"],
         "notes": totals[-1]["notes"],
         "server_restarts": len(restarts),
-        "downtime_s": known_sum(row["seconds"] for row in restarts),
+        "downtime_s": between(0, known_sum(row["seconds"] for row in restarts)),
         "totals": totals,
         "by_agent": whole,
         "milestones": [
