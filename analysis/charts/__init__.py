@@ -1,0 +1,1 @@
+"""Charts of a run, in one colour-blind-safe style."""

@@ -1,0 +1,1 @@
+"""What reports and exports leave out, so that they are safe to share."""

@@ -1,0 +1,134 @@
+"""A run's text and tables without what must not be shared."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from enderproof.analysis.sharing.patterns import ALWAYS, REDACTING, Rule, escaped, exactly, word
+from enderproof.analysis.sharing.secrets import REDACTED, SECRET_FIELD, environment_secrets
+from enderproof.analysis.store.queries import literal, query
+from enderproof.analysis.store.run import Run
+from enderproof.analysis.store.tables import ITEMS, OPTIONS, TABLES, Column
+
+_ROLES = {"agent", "bot", "server", "observer", "recorder", "system", "unknown", "user", "assistant", "chat"}
+_SECRET_NAME = re.compile(f"(?:{SECRET_FIELD})$", re.I)
+_PRIVATE_KEYS = re.compile(r"[xyz]|seed|chat|quote|(?:\w+_)?(?:position|waypoint|pos|[xz])")
+# Free text in which chat and coordinates can take any form. Columns of JSON go with them.
+_UNVETTED = {
+    "chat.text",
+    "model_calls.text",
+    "programs.code",
+    "programs.output",
+    "rejected.text",
+    "steps.arguments",
+}
+_QUOTABLE = """SELECT DISTINCT text FROM chat WHERE channel IS DISTINCT FROM 'server'
+    AND length(text) BETWEEN 12 AND 256 AND contains(text, ' ') ORDER BY text LIMIT 1000"""
+
+
+class Scrubber:
+    """Takes out keys, home folders and addresses; with `redact`, also chat, names, coordinates and the seed.
+
+    Each player becomes `player1`, `player2` and so on. `names` adds players whom only a witness names.
+    """
+
+    def __init__(self, run: Run | None = None, redact: bool = False, names: Iterable[str] = ()) -> None:
+        self.run, self.redact = run, redact
+        self.aliases = _aliases(run, names) if redact else {}
+        self.rules = [*exactly(environment_secrets(), REDACTED), *_own_home()]
+        if redact and run:
+            self.rules += exactly((row.text for row in run.rows(_QUOTABLE)), "[chat]")
+            seeds = [run.claims.seed, *(row.name for row in run.rows("FROM marks WHERE kind = 'start'"))]
+            self.rules += exactly((seed for seed in seeds if seed and len(seed) > 4), "[seed]")
+        self.rules += [*ALWAYS, *(REDACTING if redact else ())]
+        self.rules += [word(name, self.aliases[name]) for name in sorted(self.aliases, key=len, reverse=True)]
+        self._compiled = [
+            (re.compile(rule.hint, re.ASCII).search, re.compile(rule.pattern, re.ASCII).sub, rule.replacement)
+            for rule in self.rules
+        ]
+        self.text = lru_cache(2**16)(self._text)
+
+    def value(self, value: Any) -> Any:
+        """A copy of JSON-like data. With `redact`, a position, a seed or a quotation is None."""
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, dict):
+            return {self.value(key): self._field(str(key), item) for key, item in value.items()}
+        return [self.value(item) for item in value] if isinstance(value, list | tuple) else value
+
+    def select(self, table: str) -> str:
+        """The SELECT of a whole table as it is safe to share, with the same columns. Run it on `run`."""
+        return f"SELECT {', '.join(self._column(table, one) for one in TABLES[table].columns)} FROM {table}"
+
+    def sql(self, expression: str) -> str:
+        """`text` as an SQL expression, for queries on `run`."""
+        return f"{self._macro}({expression})"
+
+    def _text(self, text: str) -> str:
+        for hinted, replace, replacement in self._compiled:
+            if hinted(text):
+                text = replace(replacement, text)
+        return text
+
+    def _field(self, key: str, item: Any) -> Any:
+        if isinstance(item, str) and _SECRET_NAME.search(key):
+            return REDACTED
+        return None if self.redact and _PRIVATE_KEYS.fullmatch(key) else self.value(item)
+
+    def _column(self, table: str, column: Column) -> str:
+        name = safe = f'"{column.name}"'
+        private = column.name in ("x", "y", "z") or column.type == "JSON"
+        if self.redact and (private or f"{table}.{column.name}" in _UNVETTED):
+            safe = f"NULL::{column.type}"
+        elif self.redact and (table, column.name) == ("marks", "name"):
+            safe = f"CASE WHEN kind <> 'start' THEN {self.sql(name)} END"
+        elif column.type == "VARCHAR":
+            safe = self.sql(name)
+        elif column.type == "JSON":
+            safe = f"try_cast({self.sql(f'{name}::VARCHAR')} AS JSON)"
+        elif column.type == ITEMS:
+            safe = f"map_from_entries([e FOR e IN map_entries({name}) IF {self.sql('e.key')} = e.key])"
+        elif column.type == OPTIONS:
+            fields = f"key: {self.sql('o.key')}, description: {self.sql('o.description')}"
+            safe = f"[{{{fields}, probability: o.probability}} FOR o IN {name}]"
+        return f"{safe} AS {name}"
+
+    @cached_property
+    def _macro(self) -> str:
+        if self.run is None:
+            raise ValueError("Only the scrubber of a run gives SQL.")
+        name, scrubbed = f"scrubbed_{id(self)}", "v"
+        for rule in self.rules:
+            scrubbed = (
+                f"regexp_replace({scrubbed}, {literal(rule.pattern)}, {literal(rule.replacement)}, 'g')"
+            )
+        hints = list(dict.fromkeys(rule.hint for rule in self.rules))
+        groups = ["|".join(hint for hint in hints if len(hint) < 200), *(h for h in hints if len(h) >= 200)]
+        hinted = " OR ".join(f"regexp_matches(v, {literal(group)})" for group in groups)
+        self.run.database.execute(
+            f"CREATE OR REPLACE MACRO {name}(v) AS CASE WHEN {hinted} THEN {scrubbed} ELSE v END"
+        )
+        return name
+
+
+def _own_home() -> list[Rule]:
+    """This user's home folder, which need not be under /home."""
+    home = Path("~").expanduser()
+    return [Rule(escaped(str(home)), rf"{escaped(str(home))}\b", "~")] if len(home.parts) > 2 else []
+
+
+def _aliases(run: Run | None, names: Iterable[str]) -> dict[str, str]:
+    players = (run and run.claims.players) or {}
+    known = [*run.actors, *(row.name for row in run.rows(query(__file__, "people")))] if run else []
+    numbers: dict[str, int] = {}
+    aliases = {}
+    actor_of = {player: actor for actor, player in players.items() if actor.lower() not in _ROLES}
+    for name in (*known, *players.values(), *sorted(names)):
+        if name and name.lower() not in _ROLES:
+            number = numbers.setdefault(actor_of.get(name, name).lower(), len(numbers) + 1)
+            aliases[name] = f"player{number}"
+    # Names are replaced one after another, so an alias must not be anyone's name.
+    taken = {name.lower() for name in aliases} & set(aliases.values())
+    return {name: alias.replace("player", "someone") if taken else alias for name, alias in aliases.items()}
