@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 _NUMBER = r"-?\d[\d.,]*"
 _FEEDBACK = {
@@ -73,7 +73,8 @@ HARMLESS = frozenset({
     "save-off", "save-on", "say", "scoreboard", "seed", "setidletimeout", "spectate", "stop", "stopsound",
     "team", "teammsg", "tell", "tellraw", "title", "tm", "tps", "ver", "version", "w", "whitelist",
 })  # fmt: skip
-MODES = ("survival", "creative", "adventure", "spectator")
+Mode = Literal["survival", "creative", "adventure", "spectator"]
+MODES: tuple[str, ...] = get_args(Mode)
 """In the order of the game's own numbers."""
 
 # Rules that change only what is shown, with the values that give no help.

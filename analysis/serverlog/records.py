@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from enderproof.analysis.errors import UserError
 from enderproof.analysis.serverlog.lines import DAY, read_log, timed_lines
 from enderproof.analysis.serverlog.messages import Message
 
@@ -25,9 +26,13 @@ class Entry(NamedTuple):
     message: Message
 
 
+def is_log(path: Path) -> bool:
+    return path.name.lower().endswith((".log", ".log.gz", "server-log.txt"))
+
+
 def log_files(folder: Path) -> list[Path]:
     """The server logs in a folder, oldest first. Forge's debug logs repeat them."""
-    found = (path for path in folder.iterdir() if path.name.lower().endswith((".log", ".log.gz")))
+    found = filter(is_log, folder.iterdir())
     return in_order(path for path in found if path.is_file() and not path.name.startswith(("debug", ".")))
 
 
@@ -48,13 +53,21 @@ def in_order(paths: Iterable[Path]) -> list[Path]:
     )
 
 
-def entries(paths: Iterable[Path]) -> Iterator[Entry]:
+def entries(paths: Iterable[Path], damage: list[UserError] | None = None) -> Iterator[Entry]:
+    """A file that cannot be read raises, unless `damage` is there to collect its error."""
     players: set[str] = set()
     last = NO_DATE
     for path in in_order(paths):
         named = named_day(path)
         day = named[0] if named else None
-        for number, seconds, message in timed_lines(read_log(path), players):
+        try:
+            content = read_log(path)
+        except UserError as error:
+            if damage is None:
+                raise
+            damage.append(error)
+            continue
+        for number, seconds, message in timed_lines(content, players):
             if day is None:
                 day = datetime(last.year, last.month, last.day)
                 day += timedelta(0, DAY if day + timedelta(0, seconds) < last else 0)
