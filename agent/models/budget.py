@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from enderproof.agent.models.errors import OverBudget
+from enderproof.analysis.files import StrPath
+from enderproof.analysis.models.prices import Prices, as_prices
 from enderproof.capture.journal.writer import Journal
 
 
@@ -41,20 +43,26 @@ class Budget:
     """One cap for every model and agent of a run. A resumed run counts what it spent before.
 
     The price of a call is known only from its reply, so calls under way can take the total past the cap.
+    `prices` serves for endpoints whose replies count tokens and name no cost.
     """
 
-    def __init__(self, journal: Journal, cap_usd: float | None = None) -> None:
-        self.cap_usd = cap_usd
-        self.spent_usd = math.fsum(reply.get("cost_usd", 0) for reply in journal.history("model_reply"))
+    def __init__(
+        self, journal: Journal, cap_usd: float | None = None, prices: StrPath | Prices | None = None
+    ) -> None:
+        self.cap_usd, self._prices = cap_usd, as_prices(prices)
+        earlier = journal.history("model_reply")
+        self.spent_usd = math.fsum(
+            self._cost(one["model"], Usage.of(one.get("reply"))) or 0 for one in earlier
+        )
         self._unpriced: str | None = None
         self._turn = threading.Lock()
 
-    def charge(self, model: str, usage: Usage) -> None:
+    def charge(self, model: str, usage: Usage, *, paid: bool) -> None:
         with self._turn:
-            if usage.cost_usd is None:
+            if (cost := self._cost(model, usage)) is not None:
+                self.spent_usd += cost
+            elif paid:
                 self._unpriced = model
-            else:
-                self.spent_usd += usage.cost_usd
 
     def require_room(self, *, paid: bool) -> None:
         if self.cap_usd is None:
@@ -67,5 +75,10 @@ class Budget:
         if self._unpriced:
             raise OverBudget(
                 f"{self._unpriced} reports no cost, so the spending cap cannot hold. "
-                "Play without a cap, and set a limit with the provider."
+                "Give its prices, or play without a cap."
             )
+
+    def _cost(self, model: str, usage: Usage) -> float | None:
+        if usage.cost_usd is not None:
+            return usage.cost_usd
+        return self._prices.cost(model, usage.input_tokens, usage.cached_tokens, usage.output_tokens)

@@ -59,7 +59,7 @@ class Client:
         """Posts `body` until `read` accepts the reply; it rejects one by raising `InvalidReply`.
 
         `context` goes into both journal lines: `role`, and any of `actor`, `trigger`, `stage`, `step`,
-        `tier`, `attempt` and `background`. `logged` stands in the journal for a body that repeats earlier ones.
+        `tier`, `attempt` and `background`. `logged` is journalled for a body that repeats earlier ones.
         """
         body = {"model": self.endpoint.model, **body}
         retry = 0
@@ -101,8 +101,7 @@ class Client:
             if isinstance(document, dict) and isinstance(document.get("model"), str):
                 model = document["model"] or model
             failure = response.failure(self.endpoint)
-            if usage.cost_usd is not None or (self.endpoint.key and not failure):
-                self._budget.charge(model, usage)
+            self._budget.charge(model, usage, paid=bool(self.endpoint.key and not failure))
             if failure:
                 self._hold(response.retry_after_s or 0)
                 raise failure

@@ -40,7 +40,7 @@ class Endpoint:
 
     @classmethod
     def scripted(cls, name: str, script: Script) -> Self:
-        """A stand-in: `script` takes a chat request and returns the reply's text, or an object for its JSON."""
+        """A stand-in: `script` takes a chat request, and returns the reply as text or as an object."""
         return cls(f"scripted/{name}", script=script)
 
     @property

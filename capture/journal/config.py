@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from enderproof.analysis.errors import UserError
-from enderproof.analysis.files import StrPath, inside, read_bytes, read_json
+from enderproof.analysis.files import StrPath, read_bytes, read_json
 from enderproof.capture.journal.encoding import encode, stamp, write_document
 from enderproof.capture.journal.layout import CONFIG, FORMAT, SOURCE, CannotResume
 from enderproof.capture.journal.secrets import Secrets
@@ -48,7 +48,7 @@ def claims(config: Mapping[str, Any], contents: dict[str, bytes], secrets: Secre
 
 def freeze(folder: Path, claimed: dict[str, Any], contents: dict[str, bytes]) -> None:
     for name, content in contents.items():
-        copy = inside(folder / SOURCE, name)
+        copy = folder / SOURCE / name
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(content)
     own = {"format": FORMAT, "run": folder.resolve().name, "created_at": stamp(time.time())}
@@ -58,7 +58,7 @@ def freeze(folder: Path, claimed: dict[str, Any], contents: dict[str, bytes]) ->
 def read_frozen(folder: Path) -> dict[str, Any]:
     frozen = read_json(folder / CONFIG) if (folder / CONFIG).exists() else None
     if not isinstance(frozen, dict) or frozen.get("format") != FORMAT:
-        raise CannotResume(f"{folder} is not a run of format {FORMAT}. Choose another name.")
+        raise CannotResume(f"{folder} holds a run that is not of format {FORMAT}. Choose another folder.")
     return frozen
 
 

@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from enderproof.analysis.errors import UserError
-from enderproof.analysis.files import StrPath, sha256
+from enderproof.analysis.files import StrPath, inside, sha256
 from enderproof.capture.journal import config as frozen
 from enderproof.capture.journal.encoding import encode, stamp, write_document
 from enderproof.capture.journal.layout import (
@@ -66,6 +66,8 @@ class Journal:
         claimed = frozen.claims(config or {}, contents, self.secrets)
         try:
             if not self.resumed:
+                for name in contents:
+                    inside(self.folder / SOURCE, name)
                 self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder / EVENTS).touch(exist_ok=False)
                 frozen.freeze(self.folder, claimed, contents)
@@ -80,7 +82,8 @@ class Journal:
             with suppress(OSError):
                 self._reserve.write(bytes(RESERVE_BYTES))
             self._log = Log(self.folder / EVENTS, keep_clock=guest)
-            (self.folder / MANIFEST).unlink(missing_ok=True)
+            if not guest:
+                (self.folder / MANIFEST).unlink(missing_ok=True)
         except OSError as error:
             raise CannotWrite(
                 f"Cannot write to {folder}: {error.strerror}. Choose another folder."

@@ -115,8 +115,9 @@ class Recorder:
         except Exception as error:
             cause = str(error).partition("\n")[0]
             self.failure = cause if isinstance(error, UserError) else f"The recorder failed: {cause}"
-            with suppress(UserError):
-                self._log("capture_failure", reason=self.failure)
+            if self.path.exists():
+                with suppress(UserError):
+                    self._log("capture_failure", reason=self.failure)
         finally:
             self._done.set()
 
