@@ -1,9 +1,11 @@
-"""Drives rig.js."""
+"""Drives rig.js, and reads videos back."""
 
 import json
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
+
+import av
 
 from enderproof.agent.node import runtime
 from enderproof.capture.recorder.session import VIEW_JS
@@ -24,3 +26,9 @@ def rig(source):
             yield ask
         finally:
             process.kill()
+
+
+def pictures(path):
+    """Every frame, at a quarter of its width, in RGB."""
+    with av.open(path) as video:
+        return [frame.to_ndarray(format="rgb24", width=240, height=135) for frame in video.decode(video=0)]
