@@ -8,7 +8,7 @@ from enderproof.analysis.store import bookkeeping
 from enderproof.analysis.store.clock import Clock
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.rules import Rules
-from enderproof.analysis.store.tables import OUTCOME, TABLES, TARGETS, Table
+from enderproof.analysis.store.tables import COMMON, OUTCOME, TABLES, TARGETS, Table
 
 _NAMED = re.compile(rf"\b({'|'.join(TABLES)})\b", re.I)
 _SHARED_BY = {"chat": "speaker, channel, text", "deaths": "actor", "milestones": "actor, name"}
@@ -102,14 +102,28 @@ class Builder:
         return query(__file__, "sql/merged").format(logged=logged, key=key, columns=", ".join(columns))
 
     def _steps(self, logged: str) -> str:
+        """Only the columns that some rule fills are carried through the joins."""
         self._build("results")
-        outcome = (
-            f"coalesce(results.{column.name}, decided.{column.name}) AS {column.name}" for column in OUTCOME
-        )
+        asked, answered = (self.rules.filled(table) for table in ("steps", "results"))
+        columns = []
+        for column in TABLES["steps"].columns:
+            sources = [f"results.{column.name}"] * (column in OUTCOME and column.name in answered)
+            sources += [f"decided.{column.name}"] * (column in COMMON or column.name in asked)
+            sources += ["results.description"] * (column.name == "description" and column.name in answered)
+            columns.append(f"coalesce({', '.join(sources) or 'NULL'})::{column.type} AS {column.name}")
+        changes = {
+            name: f"coalesce(joined.{name}, changes.{name})"
+            if name in asked | answered
+            else f"changes.{name}"
+            for name in ("gained", "lost")
+        }
         starts = self.rules.marks("start", only=("items",))
-        openings = _conform(TABLES["marks"], [starts] if starts else [], "id")
         return query(__file__, "sql/steps").format(
-            logged=logged, outcome=", ".join(outcome), openings=openings
+            logged=logged,
+            results="results" if answered else "(SELECT 0 AS rowid, * FROM results)",
+            columns=", ".join(columns),
+            openings=_conform(TABLES["marks"], [starts] if starts else [], "id"),
+            **changes,
         )
 
     def _classify_announcements(self) -> bool:

@@ -23,6 +23,11 @@ class Rules:
         """The table's rules that some record may meet."""
         return [rule for rule in self.scan.layout.dialect.rules if rule.table == table and self._shapes(rule)]
 
+    def filled(self, table: str) -> set[str]:
+        """The columns that those rules fill."""
+        names = {name for rule in self.of(table) for name in rule.fields}
+        return names | set(_AXES) if "position" in names else names
+
     def common(self, actor: str | None = None, us: str = "us", line: str | None = None) -> str:
         """The columns that every table begins with."""
         scan = self.scan

@@ -1,8 +1,7 @@
 -- Readers for the shapes in which agents log the same thing. Each takes text and gives null for nonsense.
 
-CREATE MACRO as_iso(v) AS try(epoch_us(
-    CASE WHEN suffix(v, 'Z') THEN try_cast(v AS TIMESTAMP)
-         ELSE try_cast(replace(v, ',', '.') AS TIMESTAMPTZ)::TIMESTAMP END));
+CREATE MACRO as_iso(v) AS
+    epoch_us(coalesce(try_cast(v AS TIMESTAMPTZ), try_cast(replace(v, ',', '.') AS TIMESTAMPTZ)));
 
 -- Since 1973, epoch times in seconds, milliseconds, microseconds and nanoseconds do not overlap.
 CREATE MACRO as_epoch(n) AS try_cast(
