@@ -1,0 +1,1 @@
+"""A planner in the background, and a controller that picks each action."""

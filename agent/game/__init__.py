@@ -1,0 +1,1 @@
+"""Game access: one JavaScript facade over Mineflayer, and its Python side."""

@@ -1,0 +1,1 @@
+"""What every strategy shares: the options, the session and its steps."""
