@@ -23,6 +23,7 @@ _CLOSE_OTHERWISE = (-5, 5)
 LAG_S, LEAD_S = 45.0, 15.0
 """An agent that looks only between actions notes a split late, and two machines' clocks differ a little."""
 
+_DECISIVE = 3
 _MOST_ANCHORS = 100
 _SHUTDOWN_S = 120
 
@@ -52,36 +53,33 @@ def align(
     `zones` are the server's offsets in seconds where something else tells them, and `named` says that
     the log names this run's world or lies in its folder.
     """
-    close, near = _votes(entries, anchors)
+    anchors = list(anchors)
+    entries = [entry for entry in entries if entry.message.type not in ("other", "chat", "command")]
+    close = _votes(entries, anchors)
     scores = {}
-    for offset in close.keys() | near:
+    for offset in list(close):
         if entries[0].dated and offset not in ZONES:
             continue
-        score = 2 * len(close[offset]) + (offset in near) + 2 * named
+        score = 2 * len(close[offset]) + 2 * named
         if zones:
-            score += 1 if any((offset - zone) % DAY == 0 for zone in zones) else -2
-        if offset not in near and all(anchor.kind in _CLOSE for anchor in close[offset]):
-            # With only comings and goings to go by, the stay must fit the run.
-            start, end = (moment + timedelta(seconds=offset) for moment in period)
-            emptied = _first_emptied(entries, start)
-            if emptied and (emptied - end).total_seconds() < -LAG_S and len(close[offset]) < ENOUGH:
-                continue
-            told = any(entry.message.split for entry in entries if start <= entry.time <= end)
-            score += -1 if told else bool(emptied and abs((emptied - end).total_seconds()) <= _SHUTDOWN_S)
+            score += 1 if any((offset - zone) % DAY == 0 for zone in zones) else -ENOUGH
+        shift = timedelta(seconds=offset)
+        score -= _disagreement(entries, anchors, close[offset], shift, period)
+        if len(close[offset]) < _DECISIVE:
+            score += _stay(entries, period[0] + shift, period[1] + shift)
         scores[offset] = score
     best = max(scores.values(), default=0)
     winners = [offset for offset, score in scores.items() if score == best]
     return timedelta(seconds=winners[0]) if best >= ENOUGH and len(winners) == 1 else None
 
 
-def _votes(entries: Sequence[Entry], anchors: Iterable[Anchor]) -> tuple[dict[int, set[Anchor]], set[int]]:
-    """By offset, the anchors that have a line close by; and the offsets under which a split is near."""
+def _votes(entries: Sequence[Entry], anchors: Iterable[Anchor]) -> dict[int, set[Anchor]]:
+    """By offset, the anchors that have a line close by. A split that is merely near proposes its offset."""
     by_kind = defaultdict(list)
     for anchor in anchors:
         by_kind[anchor.kind].append(anchor)
     spread = {kind: found[:: len(found) // _MOST_ANCHORS + 1] for kind, found in by_kind.items()}
     close: dict[int, set[Anchor]] = defaultdict(set)
-    near = set()
     for entry in entries:
         kind = kind_of(entry)
         earliest, latest = _CLOSE.get(kind, _CLOSE_OTHERWISE)
@@ -91,19 +89,49 @@ def _votes(entries: Sequence[Entry], anchors: Iterable[Anchor]) -> tuple[dict[in
             if earliest <= apart - offset <= latest:
                 close[offset].add(anchor)
             elif entry.message.split and -LAG_S <= apart - offset <= LEAD_S:
-                near.add(offset)
-    return close, near
+                close.setdefault(offset, set())
+    return close
 
 
-def _first_emptied(entries: Sequence[Entry], start: datetime) -> datetime | None:
-    """When the server first stands empty after `start`."""
-    online = set()
+def _disagreement(
+    entries: Sequence[Entry],
+    anchors: Sequence[Anchor],
+    close: set[Anchor],
+    shift: timedelta,
+    period: tuple[datetime, datetime],
+) -> int:
+    """Points against: one for each split that both sides have at times that differ, two if by much."""
+    margin = timedelta(seconds=_SHUTDOWN_S)
+    start, end = period[0] + shift - margin, period[1] + shift + margin
+    lines = [entry for entry in entries if entry.message.split and start <= entry.time <= end]
+    points = 0
+    for split in {entry.message.split for entry in lines} - {anchor.kind for anchor in close}:
+        apart = [
+            (entry.time - shift - anchor.time).total_seconds()
+            for anchor in anchors
+            if anchor.kind == split
+            for entry in lines
+            if entry.message.split == split
+        ]
+        if apart:
+            points += 1 if any(-LAG_S <= seconds <= LEAD_S for seconds in apart) else 2
+    return points
+
+
+def _stay(entries: Sequence[Entry], start: datetime, end: datetime) -> int:
+    """Points for how the players' stay fits the run: a server that stands empty is not being played on."""
+    online: set[str | None] = set()
     for entry in entries:
-        message = entry.message
+        message, since_start = entry.message, (entry.time - start).total_seconds()
+        if message.type == "start" and since_start > LEAD_S:
+            return 0 if entry.time > end else -ENOUGH
         if message.type == "join":
+            if not online and since_start > LAG_S and entry.time < end:
+                return -ENOUGH
             online.add(message.player)
         elif message.type in ("leave", "stop", "start"):
             online = online - {message.player} if message.type == "leave" else set()
-            if not online and entry.time > start + timedelta(seconds=LEAD_S):
-                return entry.time
-    return None
+            if not online and since_start > LEAD_S:
+                after_end = (entry.time - end).total_seconds()
+                return -ENOUGH if after_end < -LAG_S else int(after_end <= _SHUTDOWN_S)
+    return 0

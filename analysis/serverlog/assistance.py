@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from enderproof.analysis.evidence import Evidence
@@ -88,7 +89,9 @@ class Graded:
 def assistance(run: "Run") -> list[Graded]:
     """Each milestone of a run, graded. Empty if its tables hold no server log to tell."""
     commands = _acts(run, "SELECT t, file, line, coalesce(name, ''), text FROM marks WHERE kind = 'command'")
-    if not commands and not any(map(is_log, run.journals)):
+    if not commands and not any(
+        is_log(Path(row.file)) for row in run.rows("SELECT DISTINCT file FROM marks")
+    ):
         return []
     milestones = _acts(run, "SELECT t, file, line, coalesce(actor, ''), name FROM milestones")
     joined = {row.actor for row in run.rows("SELECT DISTINCT actor FROM marks WHERE kind = 'spawn'")}

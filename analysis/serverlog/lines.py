@@ -12,6 +12,7 @@ from enderproof.analysis.files import BadFile
 from enderproof.analysis.serverlog.messages import LONGEST, Message, classify
 
 LOG_LIMIT = 256 * 2**20
+LINE_COUNT_LIMIT = 5_000_000
 DAY = 86_400
 
 # Summer time sets a clock back by an hour; a longer step back is the next day.
@@ -52,6 +53,8 @@ def read_log(path: Path) -> bytes:
         raise OverLimit(
             f"{path.name} is over the limit of {LOG_LIMIT >> 20} MiB for one server log. Split it."
         )
+    if content.count(b"\n") > LINE_COUNT_LIMIT:
+        raise OverLimit(f"{path.name} is over the limit of {LINE_COUNT_LIMIT:,} lines for one log. Split it.")
     return content
 
 

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from enderproof.cli.options import Json
+
 
 def command(
     path: Annotated[Path, typer.Argument(metavar="DIR", help="A world's folder, or a server's.")],
@@ -12,7 +14,7 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="A server log or a folder of them. By default, the server's logs/."),
     ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    json: Json = False,
 ) -> None:
     """Show what a save or a server's folder proves.
 

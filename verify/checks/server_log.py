@@ -7,11 +7,12 @@ from enderproof.analysis.text import clock, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.outcome import CITED, Outcome, Status, cite, count, failed, passed, skipped, unproven
-from enderproof.verify.witnesses.journal import SPLIT_WORDS, dispute, first, moments
+from enderproof.verify.witnesses.journal import SPLIT_WORDS, dispute, first, moments, only_logs
 from enderproof.verify.witnesses.runlog import RunLog
 from enderproof.verify.witnesses.testimony import logs, properties, world
 
 SETUP_S = 120.0
+_NO_JOURNAL = "The server log is the only journal"
 # The save shows the settings that were in force, and a fresh world has its own time and weather.
 _SETTINGS = {"difficulty", "defaultgamemode", "gamerule", "time", "weather"}
 
@@ -120,12 +121,14 @@ def log_deaths(case: Case) -> Outcome:
     A death that only the journal has is a warning, since plug-ins reword death messages.
     """
     log = logs(case)
+    if only_logs(case.run):
+        return skipped(_NO_JOURNAL)
     if not log.playing:
         return skipped("The server log does not show which player is the run's")
     within = [line for line in log.of("death") if log.start <= line.t <= log.end - 1]
     theirs = [line for line in within if line.message.player in log.playing]
-    ours = case.run.rows("SELECT t, file, line FROM deaths ORDER BY t, file, line")
-    spare, missing = [row for row in ours if row.t is not None], []
+    ours = moments(case.run, "death")
+    spare, missing = list(ours), []
     for line in theirs:
         if match := next((row for row in spare if -LEAD_S <= row.t - line.t <= LAG_S), None):
             spare.remove(match)
@@ -152,6 +155,8 @@ def log_splits(case: Case, *, lag_s: float = LAG_S, lead_s: float = LEAD_S) -> O
     The limits are those of `world-splits`.
     """
     log = logs(case)
+    if only_logs(case.run):
+        return skipped(_NO_JOURNAL)
     compared, faults, places = 0, [], []
     for split in SPLIT_WORDS:
         lines = [line for line in log.lines if line.kind == split and line.message.player not in log.watching]

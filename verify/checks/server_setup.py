@@ -69,10 +69,13 @@ def _plays(case: Case, account: Account, logged: set[str]) -> bool:
 def game_rules(case: Case, *, allow: tuple[str, ...] = ()) -> Outcome:
     """Keep-inventory is off, and no rule turns off damage, mobs or the night.
 
-    `allow` names rules that may differ, such as `keepInventory`.
+    `allow` names rules that may differ, such as `keepInventory`. A practice run may have `doMobSpawning`
+    off, as the arena does.
     """
     found = world(case)
     allowed = {_key(name) for name in allow}
+    if case.run.claims.provenance == "practice":
+        allowed.add("domobspawning")
     examined, faults = 0, []
     for name, (renamed, default) in _RULES.items():
         for key in {_key(name), _key(renamed or name)}:

@@ -28,7 +28,8 @@ def world_kill(case: Case) -> Outcome:
     if not case.expects_kill:
         return skipped("The run claims no kill")
     found = world(case)
-    fight, kill = found.save.fight, first(case.run, "kill_dragon") or first(case.run, "credits")
+    fight = found.save.fight
+    kill = first(case.run, "kill_dragon") or case.first("kill_dragon") or first(case.run, "credits")
     record = found.cite(fight.file)
     if earlier := _killed_before(case, kill):
         return failed("The server log says that this world's dragon had already been killed", earlier)

@@ -10,7 +10,7 @@ from enderproof.analysis.errors import OverLimit
 from enderproof.analysis.files import BadFile
 
 NBT_LIMIT = 32 * 2**20
-READ_LIMIT = 2_000_000
+READ_LIMIT = 1_000_000
 """Reads of one file, of which a named value takes four."""
 
 T = TypeVar("T")

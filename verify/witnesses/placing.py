@@ -55,7 +55,11 @@ def place_logs(run: Run, paths: Sequence[Path], clues: Clues, own: bool) -> Plac
         told = [entry for session in pool for entry in session.entries]
         if told[0].path in done or (lines and lines[-1][0] >= run.end_s - LAG_S):
             continue
-        named = own or bool(lines) or any(one.level in set(clues.names) - {DEFAULT_LEVEL} for one in pool)
+        named = (
+            (own and len(found) == 1)
+            or bool(lines)
+            or any(one.level in set(clues.names) - {DEFAULT_LEVEL} for one in pool)
+        )
         offset = align(told, anchors, (start, end), zones, named)
         if offset is None:
             continue
