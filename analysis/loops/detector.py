@@ -7,12 +7,14 @@ import numpy as np
 from enderproof.analysis.loops.excuses import Context, excused, waiting
 from enderproof.analysis.loops.progress import progress
 from enderproof.analysis.loops.repetition import (
+    ROOM,
     Episodes,
     periods,
     rejoined,
     repetitions,
     signatures,
     typical_laps,
+    variety,
 )
 from enderproof.analysis.loops.wording import read, told_progress
 from enderproof.analysis.store.run import Run
@@ -57,10 +59,10 @@ def detect(run: Run, actor: str) -> list[Loop]:
     if not len(episodes):
         return []
     period = periods(episodes, keys, state, wording, track.failed)
-    laps = np.select(
-        [period == length for length in FEWEST_LAPS], list(FEWEST_LAPS.values()), FEWEST_LONG_LAPS
-    )
-    kept = (episodes.sizes >= laps * period) & ~excused(episodes, period, context)
+    # Stray steps can make a period look longer than it is.
+    lap = np.minimum(period, variety(episodes, keys))
+    laps = np.select([lap == length for length in FEWEST_LAPS], list(FEWEST_LAPS.values()), FEWEST_LONG_LAPS)
+    kept = (episodes.sizes >= laps * lap) & ~excused(episodes, period, context)
     return _loops(actor, episodes.only(kept), keys, period[kept], context) if kept.any() else []
 
 
@@ -72,18 +74,14 @@ def _long_idle(made: Flags) -> Flags:
 
 def _loops(actor: str, episodes: Episodes, keys: Keys, period: Ints, context: Context) -> list[Loop]:
     places = context.progress.places
-    own = places[:, episodes.steps]
-    corners = np.fmax.reduceat(own, episodes.offsets, axis=1) - np.fmin.reduceat(
-        own, episodes.offsets, axis=1
-    )
-    extents = np.linalg.norm(corners, axis=0)
+    extents = episodes.extent(places)
     centres = np.array([episodes.mean(axis) for axis in places]).T.round(1).tolist()
     failing = episodes.mean(context.track.failed)
     shapes = {
         "waiting": waiting(episodes, context),
         "failing": failing >= 0.75,
         "undoing": episodes.mean(context.progress.swinging) * period >= 1,
-        "shuttling": extents > 8,
+        "shuttling": extents > ROOM,
     }
     shape = np.select(list(shapes.values()), list(shapes), "repeating").tolist()
     failures = (failing * episodes.sizes).round().astype(int).tolist()

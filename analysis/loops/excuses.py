@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enderproof.analysis.loops.ground import drifts
+from enderproof.analysis.loops.ground import STRIDE, drift
 from enderproof.analysis.loops.groups import changed, shifted, tally
 from enderproof.analysis.loops.progress import Progress
 from enderproof.analysis.loops.repetition import Episodes
@@ -65,7 +65,8 @@ def _among_other_work(episodes: Episodes, period: Ints, context: Context) -> Fla
 def _on_the_way(episodes: Episodes, period: Ints, context: Context) -> Flags:
     own = episodes.episode
     third = (np.arange(len(own)) - episodes.offsets[own]) * 3 // episodes.sizes[own]
-    return drifts(context.progress.places[:, episodes.steps], own, third, len(episodes))
+    distance = drift(context.progress.places[:, episodes.steps], own, third, len(episodes))
+    return np.asarray(distance > np.where(episodes.mean(context.track.failed) > 0.5, STRIDE, 2))
 
 
 def _waited_for(episodes: Episodes, period: Ints, context: Context) -> Flags:
@@ -76,13 +77,15 @@ def _waited_for(episodes: Episodes, period: Ints, context: Context) -> Flags:
         return tally(flags, last, last + steps) > 0
 
     followed = last + 1 < len(track)
-    smelted = soon(context.yielded & ~track.does(Verb.DIG), 4) | followed & ~soon(progress.holds)
+    fetched = soon(context.yielded & ~track.does(Verb.DIG | Verb.COLLECT), 2)
+    smelted = soon(progress.smelted) | fetched | followed & ~soon(progress.holds)
     landed = soon(progress.achieved | progress.perched | context.told) | followed & (not progress.sees_dragon)
     anything = soon(progress.made | context.told) | followed & (episodes.mean(progress.blind) > 0.5)
+    for_dragon, for_furnace = episodes.mean(wording.dragon) > 0.2, episodes.mean(wording.furnace) > 0.2
+    # Plain waiting may be for daylight or a teammate, so whatever comes of it will do.
+    plain = episodes.mean(track.does(Verb.WAIT) | wording.pending) > 0.8
     paid = np.select(
-        [episodes.mean(wording.dragon) > 0.2, episodes.mean(wording.furnace) > 0.2],
-        [landed, smelted],
-        anything,
+        [for_dragon, for_furnace, plain], [landed, smelted, anything], smelted | soon(progress.achieved)
     )
     # "Still smelting" many times and then something else, that is no complaint.
     before = np.maximum(last - period, 0)
@@ -121,7 +124,7 @@ def _hit_or_miss(episodes: Episodes, period: Ints, context: Context) -> Flags:
     family = np.unique(context.track.family, return_inverse=True)[1]
     order = np.argsort(family, kind="stable")
     index = family[order] * count + order
-    hits = context.yielded[order]
+    hits = (context.yielded & ~context.progress.swinging)[order]
     after_miss = hits & ~shifted(hits, 1, True) & ~changed(family[order])
     pairs, tries = np.unique(episodes.episode * count + family[episodes.steps], return_counts=True)
     episode, base = pairs // count, pairs % count * count
@@ -132,9 +135,10 @@ def _hit_or_miss(episodes: Episodes, period: Ints, context: Context) -> Flags:
         np.searchsorted(index, base + around[1], "right") - 1,
     )
     wins, recoveries = tally(hits, low, high), tally(after_miss, low, high)
+    misses = np.maximum(high - low + 1 - tries - wins, 0) + 1
     # Long streaks of success between long streaks of failure are not luck.
-    chancy = (recoveries >= 3) & (recoveries >= 0.4 * wins)
-    rate = wins / np.maximum(high - low + 1 - tries, wins + 1)
-    chancy &= rate >= RAREST_LUCK
-    likelihood = np.bincount(episode, chancy * tries * np.log1p(-rate))
+    chancy = (recoveries >= 2) & (recoveries >= 0.25 * wins) & (wins >= RAREST_LUCK * misses)
+    # The chance of so many misses in a row, at a rate that is itself only known from these few tries.
+    odds = wins * np.log((misses + wins / 2) / (misses + wins / 2 + tries))
+    likelihood = np.bincount(episode, chancy * odds)
     return np.asarray((np.bincount(episode, chancy) > 0) & (likelihood > np.log(BAD_LUCK)))

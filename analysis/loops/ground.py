@@ -84,8 +84,8 @@ def _straight(points: Floats) -> Flags:
     return result
 
 
-def drifts(places: Floats, episode: Ints, third: Ints, count: int) -> Flags:
-    """Whether each episode's positions move on from third to third: a journey, even if over old ground."""
+def drift(places: Floats, episode: Ints, third: Ints, count: int) -> Floats:
+    """How far each episode moves on steadily from its first third to its last, even over old ground."""
     known = ~np.isnan(places).any(axis=0)
     group, points = (episode * 3 + third)[known], places[:, known]
     centres = np.array([means(group, axis, count * 3) for axis in points])
@@ -93,4 +93,4 @@ def drifts(places: Floats, episode: Ints, third: Ints, count: int) -> Flags:
     early, middle, late = (centres[:, i::3] for i in range(3))
     whole = np.linalg.norm(late - early, axis=0)
     halves = np.minimum(np.linalg.norm(middle - early, axis=0), np.linalg.norm(late - middle, axis=0))
-    return np.asarray((whole > np.maximum(2, 4 * spread)) & (halves > whole / 4))
+    return np.where((whole > 4 * spread) & (halves > whole / 4), whole, 0)

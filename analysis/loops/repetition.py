@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from enderproof.analysis.loops.ground import STRIDE
+from enderproof.analysis.loops.ground import NEAR, STRIDE
 from enderproof.analysis.loops.groups import changed, means, mixed, numbered, recurrences, shifted, tally
 from enderproof.analysis.loops.progress import Progress
 from enderproof.analysis.loops.wording import Wording
@@ -16,6 +16,8 @@ from enderproof.analysis.timing.track import Flags, Floats, Ints, Keys, Track
 LONGEST_PERIOD = 24
 REACH = 32
 RECURRENCES = 3
+ROOM = 8
+"""Blocks. An episode that needs more goes somewhere."""
 ODD_STEPS = 4
 """This many steps in a row may break the pattern without ending the episode."""
 
@@ -51,6 +53,12 @@ class Episodes:
         own = values[self.steps]
         known = ~np.isnan(own)
         return means(self.episode[known], own[known], len(self))
+
+    def extent(self, places: Floats) -> Floats:
+        """The diagonal of the box around each episode; NaN where positions are unknown."""
+        own = places[:, self.steps]
+        corner = np.fmax.reduceat(own, self.offsets, axis=1) - np.fmin.reduceat(own, self.offsets, axis=1)
+        return np.asarray(np.linalg.norm(corner, axis=0))
 
     def only(self, kept: Flags) -> "Episodes":
         rows = kept[self.episode]
@@ -105,18 +113,29 @@ def periods(episodes: Episodes, keys: Keys, progress: Progress, wording: Wording
     numbers_name = ~failed[steps] & np.isnan(wording.aims[0, steps])
     numbers_name &= recurrences(mixed(exact, episode), steps, REACH)[0] >= RECURRENCES
     fine = np.where((means(episode, numbers_name, len(episodes)) > 0.9)[episode], exact, keys[steps])
+    extent = episodes.extent(progress.places)
+    near = np.where(extent > ROOM, np.clip(extent / 4, NEAR, STRIDE), STRIDE)[episode]
     scores = np.maximum(
-        *(_matches(episodes, key, places) * weight for key, weight in ((keys[steps], 0.7), (fine, 1)))
+        *(_matches(episodes, key, places, near) * weight for key, weight in ((keys[steps], 0.7), (fine, 1)))
     )
     best = scores.max(axis=0)
     period = np.argmax(scores >= best * 0.85, axis=0) + 1
     # One step that dominates a muddle has no other period, whichever lag happens to match best.
     dominant = np.maximum.reduceat(_occurrences(episodes, keys), episodes.offsets) > episodes.sizes / 2
-    return np.where(dominant & (best < 0.7), 1, period)
+    return np.where(dominant & (best < 0.7) & ~(extent > ROOM), 1, period)
 
 
 def _occurrences(episodes: Episodes, keys: Keys) -> Ints:
     return recurrences(mixed(keys[episodes.steps], episodes.episode), episodes.steps, len(keys))[0]
+
+
+def variety(episodes: Episodes, keys: Keys) -> Ints:
+    """About how many different steps each episode goes round: its size over their usual count."""
+    return (
+        (episodes.sizes**2 / np.add.reduceat(_occurrences(episodes, keys), episodes.offsets))
+        .round()
+        .astype(int)
+    )
 
 
 def typical_laps(episodes: Episodes, keys: Keys, period: Ints) -> tuple[Ints, Ints]:
@@ -132,13 +151,13 @@ def typical_laps(episodes: Episodes, keys: Keys, period: Ints) -> tuple[Ints, In
     return begins, np.where(period == 1, occurrences[begins], episodes.sizes // period)
 
 
-def _matches(episodes: Episodes, keys: Keys, places: Floats) -> Floats:
+def _matches(episodes: Episodes, keys: Keys, places: Floats, near: Floats) -> Floats:
     keys = mixed(keys, episodes.episode)
     scores = np.zeros((LONGEST_PERIOD, len(episodes)))
     for lag in range(1, min(LONGEST_PERIOD, episodes.sizes.max() // 2) + 1):
         same = keys[lag:] == keys[:-lag]
         offset = places[:, lag:] - places[:, :-lag]
-        same &= ~(np.einsum("ij,ij->j", offset, offset) > STRIDE**2)
+        same &= ~(np.einsum("ij,ij->j", offset, offset) > near[lag:] ** 2)
         matched = np.add.reduceat(np.r_[same, np.zeros(lag, bool)], episodes.offsets, dtype=np.int64)
         scores[lag - 1] = matched / np.maximum(episodes.sizes - lag, 1) * (episodes.sizes >= 2 * lag)
     return scores

@@ -15,7 +15,7 @@ from enderproof.analysis.timing.verbs import WORDS, Verb
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _AXIS = rf"(-?{_NUMBER})"
-_TARGET = "(?:target|enemy|mob|boss|dragon|goal)"
+_TARGET = "(?:target|enemy|mob|boss|dragon|battle|entity)"
 PATTERNS = {
     # Punctuation, and any word with a digit in it: a count, a coordinate, an id or a time.
     "varying": r"(?:[a-z]*\d[a-z\d]*|[\s!-/:-@\[-`{-~])+",
@@ -29,8 +29,9 @@ PATTERNS = {
     "falling_after": rf"\b(?:dist(?:ance)?|remaining|health|hp)\b[a-z\s:=\"]{{0,20}}({_NUMBER})",
     "rising": rf"({_NUMBER}) ?(?:%|/ ?\d|of \d)",
     "counting": r"\b(attempt|retry|try|tries|step|turn|loop)\b",
-    "seen_gauge": rf'(?i)"(?:dist(?:ance)?\w*|remaining|{_TARGET}_?(?:health|hp|dist\w*)'
-    rf'|{_TARGET}":\s*\{{[^{{}}]*"(?:health|hp))":\s*({_NUMBER})',
+    "seen_health": rf'(?i)"{_TARGET}(?:_?|":\s*\{{[^{{}}]*")(?:health|hp)":\s*({_NUMBER})',
+    "seen_distance": rf'(?i)"(?:\w*dist(?:ance)?(?:_?to\w+)?|remaining)":\s*({_NUMBER})',
+    "seen_damage": r'(?i)"(?:damage_?(?:dealt|done)|dealt)":\s*[1-9]',
     "furnace": WORDS[Verb.FURNACE],
     "dragon": WORDS[Verb.DRAGON],
 }
@@ -55,7 +56,9 @@ class Wording:
     furnace: Flags
     dragon: Flags
     gauge: Floats
-    """A distance, a target's health or the like, signed so that lower is better."""
+    """A distance, a target's health or the like in the outcome, signed so that lower is better."""
+    seen_health: Floats
+    seen_distance: Floats
     aims: Floats
     """Coordinates named in the text."""
 
@@ -81,7 +84,9 @@ def told_progress(track: Track, progress: Progress, wording: Wording) -> Flags:
     told |= new_ground(aims, stretch, track.failed)
     # A status poll reports the actor's own health.
     gauge = np.where(track.does(Verb.POLL) & ~wording.pending, np.nan, wording.gauge)
-    return np.asarray(told | _closing_in(gauge, mixed(wording.doing, stretch)))
+    for values in (gauge, wording.seen_health, wording.seen_distance):
+        told |= _closing_in(values, mixed(wording.doing, stretch))
+    return np.asarray(told)
 
 
 def _closing_in(gauge: Floats, series: Keys) -> Flags:

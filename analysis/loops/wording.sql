@@ -7,7 +7,9 @@ chosen AS (
            concat_ws(' ', coalesce(action, description), left(arguments, 2000)) AS deed,
            coalesce(left(outcome, 400), '') AS said,
            coalesce(left(description, 200), '') AS described,
-           CASE WHEN seen IS NOT NULL THEN regexp_extract(seen::VARCHAR, $seen_gauge, 1) END AS seen_gauge
+           try_cast(regexp_extract(seen::VARCHAR, $seen_health, 1) AS DOUBLE) AS seen_health,
+           try_cast(regexp_extract(seen::VARCHAR, $seen_distance, 1) AS DOUBLE) AS seen_distance,
+           coalesce(regexp_matches(seen::VARCHAR, $seen_damage), false) AS seen_damage
     FROM steps SEMI JOIN wanted USING (n)
     WHERE actor = $actor
 ),
@@ -42,11 +44,13 @@ subjects AS (
 )
 SELECT
     n - 1 AS step, doing, hash(deed) AS exact, saying, deed = '' AS nameless, said = '' AS silent,
-    barren, yielding, hurting, subjects.pending, furnace, dragon,
+    barren, yielding, hurting OR seen_damage AS hurting, subjects.pending, furnace, dragon,
     coalesce(try_cast(aim.x AS DOUBLE), try_cast(reached.x AS DOUBLE), 'nan') AS x,
     coalesce(try_cast(aim.y AS DOUBLE), try_cast(reached.y AS DOUBLE), 'nan') AS y,
     coalesce(try_cast(aim.z AS DOUBLE), try_cast(reached.z AS DOUBLE), 'nan') AS z,
-    coalesce(gauge, try_cast(seen_gauge AS DOUBLE), 'nan') AS gauge
+    coalesce(gauge, 'nan') AS gauge,
+    coalesce(seen_health, 'nan') AS seen_health,
+    coalesce(seen_distance, 'nan') AS seen_distance
 FROM chosen
 JOIN deeds USING (deed)
 JOIN outcomes USING (said)

@@ -14,6 +14,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Ints = NDArray[np.int64]
 Keys = NDArray[np.uint64]
+Columns = dict[str, NDArray[Any]]
 
 SHORTEST_STALL_S = 60
 STALL_PACES = 10
@@ -59,7 +60,7 @@ def acting(run: Run) -> list[str]:
     return [row.actor for row in run.rows("SELECT DISTINCT actor FROM steps ORDER BY actor")]
 
 
-def by_actor(run: Run, sql: str, **params: Any) -> dict[str, dict[str, NDArray[Any]]]:
+def by_actor(run: Run, sql: str, **params: Any) -> dict[str, Columns]:
     """A query's columns for each actor, in step order. It gives `n`, and `actor` as an index in `$actors`."""
     actors = acting(run)
     if not actors:

@@ -25,7 +25,7 @@ WORDS = {
     Verb.DIG: r"mine|mining|dig\w*|chop\w*|harvest\w*|fish\w*|shear|hunt\w*|break|cut",
     Verb.COLLECT: r"collect\w*|gather\w*",
     Verb.CRAFT: r"craft|crafting|make|smelt\w*|cook\w*|brew\w*|trade|barter\w*",
-    Verb.BUILD: r"place|placing|build\w*|bridge|pillar|plant|sow|fill|insert|feed|breed|load|fuel|light",
+    Verb.BUILD: r"place|placing|build\w*|bridge|pillar|plant|sow|fill|insert|feed|breed|load|fuel|light|eat",
     Verb.STORE: r"deposit\w*|store|stash|put|give|deliver|unload|smelt\w*|cook\w*",
     Verb.UNDO: r"withdraw\w*|take|retrieve|chest|uncraft|drop\w*|toss|discard|unequip|close",
     Verb.FIGHT: r"attack\w*|fight\w*|hit|strike|kill|shoot|swing|melee|defend",

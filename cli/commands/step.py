@@ -1,13 +1,12 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from enderproof.cli.commands.summary import Dialect, Origin
+from enderproof.cli.options import Dialect, Origin, Run
 
 
 def command(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder or a journal file.")],
+    run: Run,
     step: Annotated[int | None, typer.Option(metavar="N", help="The actor's Nth step, from 1.")] = None,
     at: Annotated[
         str | None, typer.Option(metavar="T", help="The step under way at seconds, M:SS or H:MM:SS.")

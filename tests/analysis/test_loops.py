@@ -146,6 +146,17 @@ def test_a_target_that_the_agent_sees_weakening_is_progress(journal):
     assert len(fight(lambda n: 100)) == 1
 
 
+@pytest.mark.parametrize(
+    ("state", "expected"),
+    [(lambda n: at(0) | {"inventory": {"coal": n}}, 0), (lambda n: at(9 * n), 0), (lambda n: at(0), 1)],
+)
+def test_samples_stand_in_for_steps_that_log_no_state(state, expected, journal):
+    events = (
+        e for n in range(1, 21) for e in (*act(3 * n, 2, n, "use_skill"), (3 * n + 2.5, "sample", state(n)))
+    )
+    assert len(loops(as_run(journal(*events)))) == expected
+
+
 def test_damage_that_crystals_heal_is_no_progress(script, play):
     script.dragon = 200
     for _ in range(15):
