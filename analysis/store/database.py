@@ -47,7 +47,7 @@ class Database:
             raise UserError(f"DuckDB cannot start: {error}. Set ENDERPROOF_MEMORY like 2GB.") from error
         self.close = weakref.finalize(self, _close, self.connection, self.scratch)
         self.connection.execute(
-            "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET enable_progress_bar = false"
+            "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false"
         )
 
     def shut_off(self, readable: Sequence[str] = ()) -> None:
@@ -70,6 +70,14 @@ class Database:
         result = self.execute(sql, **params)
         row = _row_type(tuple(column[0] for column in result.description))
         return list(map(row._make, result.fetchall()))
+
+    def stream(self, sql: str, **params: Any) -> Iterator[Any]:
+        """As `rows`, a few at a time, on a cursor of its own."""
+        with self.connection.cursor() as cursor:
+            result = cursor.execute(sql, params or None)
+            row = _row_type(tuple(column[0] for column in result.description))
+            while batch := result.fetchmany(2048):
+                yield from map(row._make, batch)
 
     def value(self, sql: str, **params: Any) -> Any:
         rows = self.execute(sql, **params).fetchall()

@@ -32,6 +32,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EVIDENCE = re.compile(
+    r"(source|server)/.*|(run-config|victory|status|verification|(video-)?manifest|server-ops)\.json"
+    r"|.*\.(started|finished)\.json|server-log\.txt|full-playthrough\.mp4"
+)
 _SLOWEST_BYTES_PER_S = 10**6
 
 
@@ -87,6 +91,9 @@ class Run(Frames):
         """Named tuples. `$name` in the query takes the keyword of that name."""
         return self.database.rows(self._ready(sql), **params)
 
+    def stream(self, sql: str, **params: Any) -> Iterator[Any]:
+        return self.database.stream(self._ready(sql), **params)
+
     def one(self, sql: str, **params: Any) -> Any:
         return next(iter(self.rows(sql, **params)), None)
 
@@ -116,6 +123,15 @@ class Run(Frames):
                         return next(islice(chunk.split("\n"), line - 1, None)).removesuffix("\r")
                     line -= count
         raise UserError(f"{self.name} has no such line in {file}. Take `file` and `line` from one row.")
+
+    def protect(self, target: Path) -> None:
+        """Refuses an output path that would overwrite this run's evidence."""
+        if not target.is_file():
+            return
+        real, folder = target.resolve(), self.folder.resolve()
+        beside = real.is_relative_to(folder) and _EVIDENCE.fullmatch(real.relative_to(folder).as_posix())
+        if beside or any(real == source.path.resolve() for source in self._scan.sources):
+            raise UserError(f"{target} is evidence of {self.name}. Choose another output path.")
 
     def close(self) -> None:
         """Frees the memory and the temporary folder now, rather than when the run is dropped."""
