@@ -50,10 +50,19 @@ def test_honest_lines_convict_nobody(scene):
     assert scene.troubles() == {}
 
 
-def test_set_up_long_before_the_run_is_a_warning(scene):
+def test_commands_long_before_the_run_count_if_they_last(scene):
     scene.unsay("Starting minecraft")
-    scene.say(-900, "Successfully filled 400 blocks")
+    scene.say(-900, GIVE)
     assert scene.troubles() == {"no-commands": "warning"}
+    scene.say(-800, "Successfully filled 400 blocks")
+    assert scene.judge("no-commands").status == "fail"
+
+
+def test_commands_count_from_the_players_joining(scene):
+    scene.unsay("Starting minecraft", "joined the game")
+    scene.say(-600, f"{PLAYER} joined the game")
+    scene.say(-500, GIVE)
+    assert scene.judge("no-commands").status == "fail"
 
 
 @fails("no-commands")

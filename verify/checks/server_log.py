@@ -15,14 +15,16 @@ SETUP_S = 120.0
 _NO_JOURNAL = "The server log is the only journal"
 # The save shows the settings that were in force, and a fresh world has its own time and weather.
 _SETTINGS = {"difficulty", "defaultgamemode", "gamerule", "time", "weather"}
+_BUILDING = {"fill", "setblock", "clone", "place", "summon", "data", "function", "setworldspawn"}
 
 
 @check("commands", needs=[logs])
 def no_commands(case: Case, *, setup_s: float = SETUP_S, allow: tuple[str, ...] = ()) -> Outcome:
     """No operator, console or command block ran a command that can change play, up to the credits.
 
-    Commands count from `setup_s` before the journal begins. Earlier ones in the same server session are a
-    warning. `allow` names commands to accept, such as `weather`. Talking, saving and moving someone who
+    Commands count from the player's joining, or from `setup_s` before the journal begins if that is
+    earlier. Before then, in the same server session, those that build or summon count and the others are
+    a warning. `allow` names commands to accept, such as `weather`. Talking, saving and moving someone who
     only watches are always accepted.
     """
     log = logs(case)
@@ -51,7 +53,9 @@ def _helps(log: RunLog, act: Act) -> bool:
 
 
 def _counts(log: RunLog, act: Act, setup_s: float) -> bool:
-    return log.start - (0 if act.command.verb in _SETTINGS else setup_s) <= act.t <= log.end
+    verb = act.command.verb
+    since = log.start if verb in _SETTINGS else min(log.start - setup_s, log.joined)
+    return act.t <= log.end and (act.t >= since or verb in _BUILDING)
 
 
 def _told(act: Act) -> str:
@@ -85,7 +89,7 @@ def _unless_partial(case: Case, log: RunLog, clear: Outcome) -> Outcome:
 def no_assistance(case: Case, *, setup_s: float = SETUP_S) -> Outcome:
     """Every milestone up to the win is unassisted, or follows harmless commands only.
 
-    Commands count from `setup_s` before the journal begins.
+    Commands count as in `no-commands`.
     """
     log, win = logs(case), first(case.run, "credits") or first(case.run, "kill_dragon")
     end = win.t + LEAD_S if win else log.end

@@ -87,6 +87,13 @@ class RunLog:
         return found
 
     @cached_property
+    def joined(self) -> float:
+        """When the stay began in which the run starts."""
+        joins = (line for line in self.of("join") if line.message.player in self.playing)
+        lasts = {line.message.player: line.t for line in joins if line.t <= self.start + LAG_S}
+        return min(lasts.values(), default=self.start)
+
+    @cached_property
     def watching(self) -> set[str]:
         return onlookers(self.commands, (line.act.actor for line in self.of("join")), self.playing)
 
