@@ -1,7 +1,10 @@
 """The two entry points, and how every command ends."""
 
+import io
 import pkgutil
+import signal
 import sys
+import traceback
 import warnings
 from importlib import import_module
 
@@ -17,7 +20,7 @@ HELP = "Did a Minecraft agent's run happen as claimed, and where did the time go
 def build(names: list[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     for name in names:
-        app.command(name, no_args_is_help=True)(import_module(f"{commands.__name__}.{name}").command)
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
     return app
 
 
@@ -39,10 +42,18 @@ def verify() -> None:
 def _run(app: typer.Typer) -> None:
     warnings.simplefilter("always", AssumptionWarning)
     warnings.showwarning = lambda message, *_, **__: _complain(message)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    # Leave by the ordinary way, which removes temporary folders and half-written files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app()
-    except UserError as error:
+    except (UserError, OSError) as error:
         _complain(error)
+        sys.exit(2)
+    except Exception:
+        # Python's own exit code would be 1, which means that a run failed.
+        _complain(f"{traceback.format_exc()}This is a fault in enderproof. Please report it.")
         sys.exit(2)
 
 
