@@ -126,6 +126,13 @@ def test_a_policy_may_allow_a_rule_a_pack_or_a_server(scene):
     assert {scene.judge(id, limits={"allow": [name]}).status for id, name in allowed.items()} == {"pass"}
 
 
+def test_only_a_practice_run_may_use_the_arena(scene, monkeypatch):
+    scene.level(GameRules__doMobSpawning=String("false"), ServerBrands=List[String](["enderproof-arena"]))
+    assert scene.troubles() == {"game-rules": "fail", "unmodded-server": "fail"}
+    monkeypatch.setattr(scene.run, "claims", scene.run.claims._replace(provenance="practice"))
+    assert scene.troubles() == {}
+
+
 def test_a_world_of_another_name_needs_a_tie_or_the_flag(scene):
     scene.level(LevelName=String("template"))
     assert scene.judge("world-identity").status == "pass"

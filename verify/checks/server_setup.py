@@ -115,12 +115,14 @@ def no_data_packs(case: Case, *, allow: tuple[str, ...] = ()) -> Outcome:
 def unmodded_server(case: Case, *, allow: tuple[str, ...] = ()) -> Outcome:
     """Only the vanilla server has opened the world. Mods and plug-ins can change play without a trace.
 
-    `allow` names other servers that may have, such as `Paper` or `fabric`.
+    `allow` names other servers that may have, such as `Paper` or `fabric`. A practice run may use the arena.
     """
     save = (found := world(case)).save
     if not save.brands and save.modded is None:
         return skipped("The save does not say which servers opened it")
     allowed = {"vanilla", *(name.lower() for name in allow)}
+    if case.run.claims.provenance == "practice":
+        allowed.add("enderproof-arena")
     others = [brand for brand in save.brands if brand.lower() not in allowed]
     if others or (save.modded and {brand.lower() for brand in save.brands} <= {"vanilla"}):
         return failed(f"The world was run by {', '.join(others) or 'a modified server'}", found.cite())

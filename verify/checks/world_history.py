@@ -38,7 +38,7 @@ def world_identity(case: Case) -> Outcome:
     if name and _names_another_run(case, name) and not (chosen and _tied(case, found)):
         return failed(f"The save is the world of {name}, not of {case.run.name}", found.cite())
     if _tied(case, found):
-        return passed(1, f"The advancements of the world {name} fit this run", found.cite())
+        return passed(1, "The save's advancements fit this run", found.cite())
     if name in (None, DEFAULT_LEVEL) or (
         chosen and (saved is None or not within or within.holds(saved, _SHUTDOWN_S))
     ):
