@@ -16,6 +16,7 @@ from typing import Any
 from enderproof.analysis.errors import UserError
 from enderproof.verify.case import Case, Unavailable, Witness
 from enderproof.verify.outcome import Outcome, Status, skipped, unproven
+from enderproof.verify.policies.policy import BadPolicy
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Check:
         return {name: one for name, one in parameters.items() if one.kind is one.KEYWORD_ONLY}
 
     def __call__(self, case: Case) -> Outcome:
-        """Never raises: a check that breaks is unproven, and the others still run."""
+        """A check that breaks is unproven, so that the others still run. Only a broken policy raises."""
         try:
             for witness in self.needs:
                 witness(case)
@@ -43,6 +44,8 @@ class Check:
                 return unproven(f"Nothing to examine ({outcome.message})")
         except Unavailable as error:
             return unproven(str(error)) if case.requires(error.witness) else skipped(str(error))
+        except BadPolicy:
+            raise
         except UserError as error:
             return unproven(str(error))
         except Exception as error:
@@ -53,7 +56,7 @@ class Check:
 def check(
     group: str = "custom", *, needs: Iterable[Witness[Any]] = (), replaces: Iterable[str] = ()
 ) -> Callable[[Callable[..., Outcome]], Check]:
-    """Makes a function a check. `needs` lists the witnesses, besides the journal, that it cannot do without."""
+    """Makes a function a check. `needs` lists the witnesses that it cannot do without."""
 
     def make(function: Callable[..., Outcome]) -> Check:
         name, doc = function.__name__.replace("_", "-"), inspect.getdoc(function) or ""

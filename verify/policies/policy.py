@@ -1,6 +1,7 @@
 """A policy as the checks see it."""
 
-from collections.abc import Mapping
+import difflib
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,3 +34,12 @@ class Policy:
     """Ids of the checks that are reported without deciding the verdict."""
     rules: "tuple[Check, ...]" = ()
     file: Path | None = None
+
+
+def known(names: Iterable[Any], allowed: Collection[str], what: str) -> None:
+    """Refuses the first name that is not allowed, and suggests the nearest."""
+    for name in names:
+        if not isinstance(name, str) or name not in allowed:
+            near = difflib.get_close_matches(str(name), allowed, 1)
+            choices = f"Use one of: {', '.join(sorted(allowed))}." if allowed else "It has none."
+            raise BadPolicy(f"Unknown {what} {name!r}. " + (f"Did you mean {near[0]}?" if near else choices))

@@ -1,0 +1,82 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from enderproof.cli.commands.summary import Dialect, Origin
+
+
+def command(
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Run folders or journal files.")],
+    policy: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="speedrun, strict, ladder, team or a TOML file.")
+    ] = "speedrun",
+    world: Annotated[Path | None, typer.Option(metavar="DIR", help="The save or its server folder.")] = None,
+    video: Annotated[Path | None, typer.Option(metavar="FILE", help="The recording.")] = None,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A server log or a folder of them.")
+    ] = None,
+    deep: Annotated[bool, typer.Option("--deep", help="Decode every frame of the video.")] = False,
+    offset: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The video time at which run time is zero.")
+    ] = None,
+    dialect: Dialect = None,
+    origin: Origin = None,
+    json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each run.")] = False,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Show every check and every place.")
+    ] = False,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Runs to verify at once.")] = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to use.")] = None,
+) -> None:
+    """Say whether a run happened as claimed.
+
+    Exits 0 if verified, 1 if failed, 3 if unproven, and 2 if the command could not run.
+
+    \b
+    Examples:
+      verify runs/nether-final-08
+      verify runs/* --policy strict --junit verdicts.xml
+    """
+    from enderproof.analysis.errors import UserError
+    from enderproof.verify.verification import verify
+
+    verdicts = verify(
+        runs,
+        policy,
+        world=world,
+        video=video,
+        logs=logs,
+        deep=deep,
+        offset=offset,
+        dialect=dialect,
+        origin=origin,
+        hashes=json,
+        jobs=jobs,
+        cluster=cluster,
+    )
+    if len(verdicts) == 1 and verdicts[0].error:
+        raise UserError(verdicts[0].error)
+    if json:
+        from enderproof.cli.views.machine import print_json
+
+        for verdict in verdicts:
+            print_json(verdict.to_dict())
+    else:
+        from enderproof.cli.views.terminal import console
+        from enderproof.cli.views.verdict import show
+
+        show(console(), verdicts, verbose)
+    if junit:
+        from enderproof.verify.junit import write_junit
+
+        write_junit(verdicts, junit)
+    if os.environ.get("GITHUB_ACTIONS") == "true" or os.environ.get("GITHUB_STEP_SUMMARY"):
+        from enderproof.cli.views.github import tell_github
+
+        tell_github(verdicts, stderr=json)
+    if errors := [verdict.error for verdict in verdicts if verdict.error]:
+        raise UserError("\n".join(errors))
+    raise typer.Exit(min((verdict.exit_code for verdict in verdicts if not verdict), default=0))

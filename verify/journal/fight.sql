@@ -1,0 +1,11 @@
+-- Each reading of the dragon at which its health or phase is new, or about to change.
+WITH readings AS (
+    SELECT t, file, line, health, phase FROM dragon WHERE health IS NOT NULL
+    UNION ALL
+    SELECT t, file, line, dragon_health, dragon_phase FROM observed WHERE dragon_health IS NOT NULL
+)
+SELECT t, file, line, health, phase, count(*) OVER () AS readings
+FROM readings WINDOW turn AS (ORDER BY t, file, line)
+QUALIFY health IS DISTINCT FROM lag(health) OVER turn OR health IS DISTINCT FROM lead(health) OVER turn
+     OR health <= 0 AND phase IS DISTINCT FROM lag(phase) OVER turn
+ORDER BY t, file, line

@@ -1,0 +1,16 @@
+-- Each inventory that differs from the one before it, from every kind of record that holds one.
+WITH readings AS (
+    SELECT actor, t, file, line, inventory, 'state reading' AS source FROM samples WHERE inventory IS NOT NULL
+    UNION ALL SELECT actor, t, file, line, inventory, 'result' FROM results
+    UNION ALL SELECT actor, t + coalesce(seconds, 0), file, line, inventory, 'result' FROM steps WHERE result_line = line
+    UNION ALL SELECT actor, t, file, line, inventory, 'observation' FROM observed
+    UNION ALL SELECT actor, t, file, line, items, 'start' FROM marks WHERE kind = 'start'
+), changed AS (
+    SELECT file, line, lag(t) OVER turn AS since, lag(source) OVER turn AS earlier_source, count(*) OVER () AS readings
+    FROM (SELECT * REPLACE (hash(inventory) AS inventory) FROM readings WHERE inventory IS NOT NULL AND t IS NOT NULL)
+    WINDOW turn AS (PARTITION BY actor ORDER BY t, file, line)
+    QUALIFY inventory IS DISTINCT FROM lag(inventory) OVER turn
+)
+SELECT actor, t, since, file, line, to_json(inventory) AS inventory, source, earlier_source, readings
+FROM readings JOIN changed USING (file, line) WHERE inventory IS NOT NULL
+ORDER BY t, file, line

@@ -1,0 +1,176 @@
+"""Runs a policy's checks on one run or on many."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from enderproof.analysis.campaign.fanout import fan_out
+from enderproof.analysis.dialects.dialect import Dialect, load_dialect
+from enderproof.analysis.errors import UserError
+from enderproof.analysis.evidence import Evidence
+from enderproof.analysis.files import StrPath, sha256
+from enderproof.analysis.store.claims import CONFIG
+from enderproof.analysis.store.run import Run, as_run, open_run
+from enderproof.verify.case import Case, Options
+from enderproof.verify.checks.check import Check
+from enderproof.verify.checks.recording import video as video_witness
+from enderproof.verify.outcome import Status
+from enderproof.verify.policies.loading import load_policy, selected
+from enderproof.verify.policies.policy import BadPolicy, Policy
+from enderproof.verify.verdict import Result, Verdict
+
+_RUN_FILES = (CONFIG, "events.jsonl", "events.jsonl.gz", "victory.json")
+
+
+@dataclass(frozen=True)
+class Request:
+    """Everything but the run, checked once and then sent to each worker."""
+
+    policy: Policy
+    options: Options
+    dialect: Dialect | None
+    origin: str | None
+    hashes: bool
+
+
+def verify(
+    run: Run | StrPath | list[Any] | tuple[Any, ...],
+    policy: StrPath | Policy = "speedrun",
+    *,
+    world: StrPath | None = None,
+    video: StrPath | None = None,
+    logs: StrPath | None = None,
+    deep: bool = False,
+    offset: float | None = None,
+    dialect: StrPath | Dialect | None = None,
+    origin: str | None = None,
+    checks: Iterable[Check] = (),
+    hashes: bool = True,
+    junit: StrPath | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+) -> Any:
+    """The `Verdict` on whether a run happened as claimed. A list of runs gives a list of verdicts.
+
+    `policy` is a built-in name or a TOML file, and `checks` adds your own to it. `world`, `video` and
+    `logs` name witnesses that are not where the layout puts them. `hashes=False` leaves out the
+    hashes of the inputs, which take a second for each gigabyte.
+    """
+    if offset is not None and not math.isfinite(offset):
+        raise UserError(f"The offset {offset} is not a time. Give seconds, such as --offset 12.5.")
+    # A bare video name means that file in each run folder.
+    named = video is not None and not Path(video).exists() and Path(video).name == str(video)
+    film = Path(video) if named and video else _given("video", video)
+    options = Options(_given("world", world), film, _given("logs", logs), deep, offset)
+    mapping = None if dialect is None else load_dialect(dialect)
+    request = Request(load_policy(policy, checks), options, mapping, origin, hashes)
+    several = isinstance(run, list | tuple)
+    verdicts = (
+        list(_each(request, run, jobs, cluster)) if isinstance(run, list | tuple) else [_one(request, run)]
+    )
+    if junit is not None:
+        from enderproof.verify.junit import write_junit
+
+        write_junit(verdicts, Path(junit))
+    return verdicts if several else verdicts[0]
+
+
+def _given(flag: str, path: StrPath | None) -> Path | None:
+    if path is not None and not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
+        raise UserError(f"Nothing at {path}. Check the path given to --{flag}.")
+    return None if path is None else Path(path).absolute()
+
+
+def _each(request: Request, runs: Sequence[Any], jobs: int | None, cluster: str | None) -> Iterator[Verdict]:
+    if any(isinstance(run, Run) for run in runs):
+        jobs, cluster = 1, None
+    items = [Path(run).absolute() if cluster else run for run in runs]
+    for run, found in zip(runs, fan_out(partial(_one, request), items, jobs, cluster), strict=True):
+        if isinstance(found, BadPolicy):
+            raise found
+        if isinstance(found, Exception):
+            cause = str(found) if isinstance(found, UserError) else f"{type(found).__name__}: {found}"
+            path = run.folder if isinstance(run, Run) else Path(run)
+            found = replace(_unreadable(path, request.policy, cause), error=cause)
+        yield found
+
+
+def _one(request: Request, given: Run | StrPath) -> Verdict:
+    if isinstance(given, Run):
+        return _judge(as_run(given, request.dialect, request.origin), request)
+    # A user's Python check may read whole records, which a lean run does not keep.
+    whole = any(rule.group != "rules" for rule in request.policy.rules)
+    try:
+        run = (open_run if whole else as_run)(given, request.dialect, request.origin)
+    except UserError as error:
+        path = Path(given)
+        is_run = any(os.path.lexists(path / name) for name in _RUN_FILES)
+        if not is_run or request.dialect or request.origin:
+            raise
+        return _unreadable(path, request.policy, str(error))
+    with run:
+        return _judge(run, request)
+
+
+def _unreadable(path: Path, policy: Policy, cause: str) -> Verdict:
+    result = Result("journal-intact", "integrity", Status.UNPROVEN, cause)
+    return Verdict(Path(os.path.abspath(path)).name, policy.name, None, (result,), folder=str(path))  # noqa: PTH100
+
+
+def _judge(run: Run, request: Request) -> Verdict:
+    options = request.options
+    if options.video and not options.video.is_absolute():
+        options = replace(options, video=_given("video", run.folder / options.video))
+    case = Case(run, request.policy, options, set(run.journals))
+    results = [_result(one, case) for one in selected(case.policy)]
+    results = [_with_video_times(result, case) for result in results]
+    results.sort(key=lambda result: list(Status).index(result.status))
+    inputs = _hashes(case) if request.hashes else {}
+    return Verdict(run.name, case.policy.name, run.claims.provenance, tuple(results), inputs, str(run.folder))
+
+
+def _result(check: Check, case: Case) -> Result:
+    outcome = check(case)
+    lenient = check.id in case.policy.warnings and outcome.status in (Status.FAIL, Status.UNPROVEN)
+    status = Status.WARNING if lenient else outcome.status
+    return Result(
+        check.id, check.group, status, outcome.message, outcome.evidence, outcome.examined, outcome.details
+    )
+
+
+def _with_video_times(result: Result, case: Case) -> Result:
+    footage = case.testimony.get(video_witness.name)
+    if footage is None or isinstance(footage, Exception) or footage.basis == "assumed":
+        return result
+
+    def timed(place: Evidence) -> Evidence:
+        seconds = footage.to_video(place.t) if place.video_s is None and place.t is not None else None
+        return place if seconds is None else replace(place, video_s=round(seconds, 3))
+
+    return replace(result, evidence=tuple(map(timed, result.evidence)))
+
+
+def _hashes(case: Case) -> dict[str, str | None]:
+    folder, claims = case.run.folder, case.run.claims
+    paths = {*case.inputs, *([folder / claims.file] if claims.file and not claims.error else [])}
+    named = {_relative(path, folder): path for path in paths}
+    for kind, path in (("policy", case.policy.file), ("dialect", case.run.dialect.path)):
+        if path:
+            named[f"{kind}:{path.name}"] = path
+    return {name: _hash(path) for name, path in sorted(named.items())}
+
+
+def _relative(path: Path, folder: Path) -> str:
+    same_drive = path.absolute().anchor == folder.absolute().anchor
+    return Path(os.path.relpath(path, folder) if same_drive else path).as_posix()
+
+
+def _hash(path: Path) -> str | None:
+    try:
+        return sha256(path) if path.is_file() else None
+    except OSError:
+        return None
