@@ -1,0 +1,2 @@
+from .loop.playing import play as play
+from .practice.server import arena as arena

@@ -1,0 +1,17 @@
+from .campaign.runs import Runs as Runs
+from .campaign.runs import open_runs as open_runs
+from .campaign.runs import sql as sql
+from .comparison.table import Comparison as Comparison
+from .comparison.table import compare as compare
+from .dialects.describe import dialect as dialect
+from .dialects.dialect import Dialect as Dialect
+from .errors import AssumptionWarning as AssumptionWarning
+from .errors import UserError as UserError
+from .evidence import Evidence as Evidence
+from .evidence import Finding as Finding
+from .exports.writing import export as export
+from .overview.moment import step as step
+from .overview.totals import Summary as Summary
+from .overview.totals import summary as summary
+from .store.run import Run as Run
+from .store.run import open_run as open_run

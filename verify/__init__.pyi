@@ -1,0 +1,9 @@
+from .case import Case as Case
+from .checks.check import check as check
+from .outcome import Status as Status
+from .policies.policy import Policy as Policy
+from .publish.report import report as report
+from .verdict import Verdict as Verdict
+from .verification import verify as verify
+from .witnesses.survey import World as World
+from .witnesses.survey import world as world
