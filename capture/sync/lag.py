@@ -152,14 +152,16 @@ def _refined(pieces: list[NDArray[Any]], since: Floats, camera: Camera, segment:
         best = int(likeness.argmax())
         if likeness[best] > 0.75 and np.abs(logged[best]).sum() > 0.15 and 0 < best < len(nudges) - 1:
             ratio = np.hypot(*seen.T) @ np.hypot(*logged[best].T) / energy[best]
-            found.append((at, nudges[best], ratio / likeness[best]))
+            # Frames that come unevenly, or too far apart to track, would understate the zoom.
+            found.append((at, nudges[best], ratio if likeness[best] > 0.93 else np.nan))
     if not found:
         return rough
     at, nudge, ratio = np.array(found).T
     late = rough.offset_s + rough.drift * at + nudge
     drift = _slope(at, late) if rough.drift else 0.0
     # From the widest field of view, 110°, letterboxed, to the narrowest, 30°.
-    zoom = float(np.clip(USUAL_ZOOM * np.median(ratio), 0.25, 2.0)) if len(found) >= 3 else USUAL_ZOOM
+    sure = ratio[~np.isnan(ratio)]
+    zoom = float(np.clip(USUAL_ZOOM * np.median(sure), 0.25, 2.0)) if len(sure) >= 3 else USUAL_ZOOM
     return Lag(float(np.median(late - drift * at)), drift, zoom)
 
 

@@ -89,8 +89,7 @@ def survey(run: Run, footage: Footage, deep: bool = False) -> Survey:
         windows = merged(choose(footage, view, slots(footage, [], count), []))
     else:
         windows = merged(choose(footage, view, slots(footage, stays), []))
-    traces = trace(footage, windows)
-    found = _judged(run, footage, view, stays, list(traces.values()))
+    found = _judged(run, footage, view, stays, trace(footage, windows))
     planned, fresh = footage, True
     for _ in range(0 if deep else _ROUNDS):
         if any(one.damage for one in found.traces):
@@ -105,8 +104,7 @@ def survey(run: Run, footage: Footage, deep: bool = False) -> Survey:
         if wanted == windows and not fresh:
             break
         windows = wanted
-        traces |= trace(footage, [window for window in windows if window not in traces])
-        found = _judged(run, footage, view, stays, [traces[window] for window in windows])
+        found = _judged(run, footage, view, stays, trace(footage, windows, found.traces))
     return found
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import partial
+from itertools import pairwise
 from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any, NamedTuple, TypeVar
@@ -22,7 +24,7 @@ from enderproof.capture.video.timeline import Footage
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_PIECE_S = 60.0
+_PIECE_S = 45.0
 # Faster footage is measured at 20 to 33 pictures a second.
 _CLOSEST_S = 0.03
 
@@ -83,35 +85,38 @@ def in_parallel(media: Media, jobs: Sequence[Job], work: Callable[[Reader, Job],
     return [results[number] for number in range(len(jobs))]
 
 
-def trace(footage: Footage, windows: Sequence[Window]) -> dict[Window, Trace]:
-    """Decode these windows. A long one is shared among the threads in pieces."""
-    pieces: dict[Window, list[Trace]] = {window: [] for window in windows}
+def trace(footage: Footage, windows: Sequence[Window], known: Sequence[Trace] = ()) -> list[Trace]:
+    """Decode these windows, except the parts already `known`. A long one is shared among the threads."""
+    done = {found.window: found for found in known}
+    pieces = [_pieces(window, list(done)) for window in windows]
     for media, begins in footage.files.items():
-        jobs = [
-            (window, piece, begins)
-            for window in windows
-            if footage.segments[window.segment].media == media
-            for piece in _pieces(window)
+        new = [
+            p for own in pieces for p in own if p not in done and footage.segments[p.segment].media == media
         ]
-        for job, found in zip(jobs, in_parallel(media, jobs, _read), strict=True):
-            pieces[job[0]].append(found)
-    return {window: _joined(parts) for window, parts in pieces.items()}
+        done |= zip(new, in_parallel(media, new, partial(_read, begins=begins)), strict=True)
+    return [_joined([done[piece] for piece in own]) for own in pieces]
 
 
-def _pieces(window: Window) -> list[Window]:
-    count = max(1, math.ceil((window.end - window.start) / _PIECE_S))
-    edges = np.linspace(window.start, window.end, count + 1).tolist()
-    return [Window(window.segment, edges[i], edges[i + 1]) for i in range(count)]
+def _pieces(window: Window, known: Sequence[Window]) -> list[Window]:
+    inside = [
+        old for old in known if old.segment == window.segment and window.start <= old.start < window.end
+    ]
+    if inside:
+        edges = sorted({*window[1:], *(edge for old in inside for edge in old[1:])})
+    else:
+        edges = np.linspace(
+            *window[1:], 1 + max(1, math.ceil((window.end - window.start) / _PIECE_S))
+        ).tolist()
+    return [Window(window.segment, start, end) for start, end in pairwise(edges)]
 
 
-def _read(reader: Reader, job: tuple[Window, Window, float]) -> Trace:
-    _, window, begins = job
+def _read(reader: Reader, window: Window, begins: float) -> Trace:
     scaler = VideoReformatter()
     rows: list[tuple[Any, ...]] = []
     last, last_s, frames, damage = None, -math.inf, 0, None
     try:
         for file_s, frame in reader.intact(window.start - begins, window.end - begins):
-            frames += 1
+            frames += begins + file_s > window.start - 1e-3
             if file_s - last_s < _CLOSEST_S:
                 continue
             picture, last_s = Picture.of(frame, scaler), file_s
@@ -131,5 +136,5 @@ def _joined(parts: list[Trace]) -> Trace:
     parts = parts[:whole]
     rows = np.concatenate([parts[0].rows, *(part.rows[1:] for part in parts[1:])])
     window = parts[0].window._replace(end=parts[-1].window.end)
-    frames = sum(part.frames for part in parts) - (len(parts) - 1)
+    frames = sum(part.frames for part in parts)
     return replace(parts[-1], window=window, rows=rows, frames=frames)

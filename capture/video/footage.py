@@ -32,7 +32,7 @@ def find_footage(run: Run, video: StrPath | None = None, offset: float | None = 
     segments = _by_journal(run, None).segments if video is None else _within(probe(_given(run, video)), [])
     shift = next((s.t - s.video_s + offset for s in segments if s.t is not None), 0.0)
     moved = tuple(s if s.t is None else replace(s, t=s.t - shift, capture=None) for s in segments)
-    return Footage(moved, "offset", video is not None)
+    return Footage(moved, "offset", run.folder, video is not None)
 
 
 def logged_file(folder: Path, logged: str | None) -> Path | None:
@@ -58,7 +58,7 @@ def _by_journal(run: Run, video: StrPath | None) -> Footage:
     whole = logged_file(run.folder, VIDEO_NAME) if video is None else _given(run, video)
     if entries := read_manifest(run.folder):
         segments = _joined(probe(whole), entries, logged) if whole else _parts(run.folder, entries, logged)
-        return Footage(_one_after_another(run, segments), "manifest", video is not None)
+        return Footage(_one_after_another(run, segments), "manifest", run.folder, video is not None)
     files: dict[Path, list[Capture]] = {}
     for capture in logged:
         path = whole if video is not None else logged_file(run.folder, capture.path)
@@ -69,7 +69,9 @@ def _by_journal(run: Run, video: StrPath | None) -> Footage:
     if not files and whole:
         files[whole] = logged
     segments = [segment for media, held in _readable(files) for segment in _within(media, held)]
-    return Footage(_one_after_another(run, segments), "journal" if logged else "assumed", video is not None)
+    return Footage(
+        _one_after_another(run, segments), "journal" if logged else "assumed", run.folder, video is not None
+    )
 
 
 def _readable(files: dict[Path, list[Capture]]) -> list[tuple[Media, list[Capture]]]:

@@ -15,8 +15,6 @@ from enderproof.capture.video.media import BadVideo, Media, open_media
 
 # Timestamps are rounded to the container's tick, which is a millisecond in Matroska.
 _ROUNDING_S = 0.0006
-# Frames this long before the wanted one are decoded only if others refer to them.
-_WIND_S = 1.0
 
 
 def undecodable(media: Media, file_s: float) -> BadVideo:
@@ -77,15 +75,16 @@ class Reader:
 
     def _decode(self, start: float) -> Iterator[tuple[float, VideoFrame]]:
         codec = self._stream.codec_context
-        reached = start
+        reached, latest = start, -math.inf
         try:
             for packet in self._container.demux(self._stream):
                 if packet.is_corrupt and self._is_last(packet.dts):
                     continue
                 if packet.pts is not None:
                     reached = self._seconds(packet.pts)
-                    ends = reached + (packet.duration or 0) * self._tick
-                    codec.skip_frame = "NONREF" if ends < start - _WIND_S else "DEFAULT"
+                    # A frame that nothing refers to is needless once a later one is known to precede `start`.
+                    codec.skip_frame = "NONREF" if reached < latest else "DEFAULT"
+                    latest = max(latest, reached) if reached <= start else latest
                 for frame in packet.decode():
                     if isinstance(frame, VideoFrame) and frame.pts is not None:
                         yield self._seconds(frame.pts), frame
@@ -95,7 +94,7 @@ class Reader:
 
     def _is_last(self, stamp: int | None) -> bool:
         """A crash tears the final packet, which `Media.seconds` already leaves out."""
-        return stamp is None or self._seconds(stamp) > self.media.seconds - _WIND_S
+        return stamp is None or self._seconds(stamp) > self.media.seconds - 1
 
     def _stamp(self, file_s: float) -> int:
         return round((file_s + self.media.origin_s) / self._tick)

@@ -10,6 +10,7 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from av.video.frame import VideoFrame
@@ -22,6 +23,11 @@ from enderproof.capture.video.frames import read_frames, undecodable
 from enderproof.capture.video.media import Media
 
 Basis = Literal["journal", "manifest", "offset", "motion", "assumed"]
+
+
+def evidence_name(folder: Path, path: Path) -> str:
+    """A file as evidence names it: relative to the run, or by its name alone if it lies elsewhere."""
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,8 @@ class Footage:
 
     segments: tuple[Segment, ...]
     basis: Basis
+    folder: Path
+    """The run's folder."""
     given: bool = False
     """Whether the user named the file."""
 
@@ -101,7 +109,11 @@ class Footage:
         """This moment as a player finds it: the file and the time in it."""
         media, file_s = self.locate(video_s)
         t = self.to_run(video_s)
-        return Evidence(media.path.name, t=None if t is None else round(t, 3), video_s=round(file_s, 3))
+        return Evidence(
+            evidence_name(self.folder, media.path),
+            t=None if t is None else round(t, 3),
+            video_s=round(file_s, 3),
+        )
 
     def frames(
         self, start: float = 0.0, end: float = math.inf
