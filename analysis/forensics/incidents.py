@@ -13,7 +13,7 @@ FINDERS = {
     "ladder": ladder_incidents,
     "team": rollback_incidents,
     "casualties": idle_deaths,
-    "items": item_incidents,
+    "losses": item_incidents,
     "programs": stale_programs,
     "claims": false_claims,
 }

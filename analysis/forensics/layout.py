@@ -21,7 +21,7 @@ TITLES = {
     "ladder": "The ladder",
     "team": "The team",
     "casualties": "Deaths",
-    "items": "Dropped items",
+    "losses": "Dropped items",
     "programs": "Programs",
     "search": "The search for the stronghold",
     "fight": "The fight",
@@ -50,8 +50,8 @@ TABLES = {
     "casualties.by_agent": Table("Deaths by agent", "actor deaths share", 0),
     "casualties.by_dimension": Table("Deaths by dimension", "dimension deaths share"),
     "casualties.each": Table("Each death", "actor t cause dimension x y z idle program deliberate back_s", 0),
-    "items.by_item": Table("By item", "item dropped recovered lost", 5),
-    "items.drops": Table(
+    "losses.by_item": Table("By item", "item dropped recovered lost", 5),
+    "losses.drops": Table(
         "Each drop", "actor t how items inferred outcome recovered recovered_by after_s spare_s", 0
     ),
     "programs.by_agent": Table(

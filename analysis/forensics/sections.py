@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from enderproof.analysis.forensics.citing import Row
 from enderproof.analysis.forensics.claims.verdicts import claims
 from enderproof.analysis.forensics.cost import cost
-from enderproof.analysis.forensics.deaths.section import casualties, items
+from enderproof.analysis.forensics.deaths.section import casualties, losses
 from enderproof.analysis.forensics.display import blocks
 from enderproof.analysis.forensics.endgame.fight import fight
 from enderproof.analysis.forensics.endgame.search import search
@@ -41,7 +41,7 @@ def sections(run: Run, prices: Prices | None = None) -> Sections:
         "ladder": ladder,
         "team": team,
         "casualties": casualties,
-        "items": items,
+        "losses": losses,
         "programs": program_report,
         "search": search,
         "fight": fight,

@@ -18,7 +18,7 @@ def supported(run: Run) -> set[str]:
     timed = {
         "team": has.acting > 1 or has.programs or joined or has.server_starts > 1,
         "casualties": has.deaths,
-        "items": has.deaths or has.programs or "items_dropped" in marks,
+        "losses": has.deaths or has.programs or "items_dropped" in marks,
         "search": has.programs or has.chat or "eye_throw" in marks,
         "fight": has.dragon or has.programs or "crystal" in marks,
         "claims": has.chat,

@@ -1,6 +1,7 @@
 """The rules of a ladder agent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.text import clock, plain
@@ -12,9 +13,27 @@ Fault = tuple[str, Evidence]
 
 ROUNDING = 0.15
 """What rounding two distances to a tenth of a block can add to `2 * new - held`."""
+NEARBY_LINES = 20
 RECOVERIES = "SELECT value, t, file, line FROM marks WHERE kind = 'recovery' AND value > 0 ORDER BY t, line"
 NO_CALLS = "The journal logs no call to a model."
 NO_INTENTIONS = "The journal logs no intention."
+
+
+def _judge_omissions(case: Case, faults: Iterable[Fault], examined: int, agreed: str) -> Outcome:
+    """For faults that rest on a missing event, which an unreadable line close by may have held."""
+    found = list(faults)
+    damaged = case.run.rows("SELECT file, line, t FROM rejected") if found else []
+
+    def excuse(place: Evidence) -> Evidence | None:
+        first = place.line or 0
+        near = range(first - NEARBY_LINES, place.last_line or first)
+        return next((cite(row) for row in damaged if row.file == place.file and row.line in near), None)
+
+    firm = [fault for fault in found if not excuse(fault[1])]
+    if found and not firm:
+        message, place = found[0]
+        return unproven(f"{message}, unless an unreadable line says otherwise", place, excuse(place) or place)
+    return judge(firm, examined, agreed)
 
 
 @check("ladder")
@@ -36,7 +55,7 @@ def no_tier_skipped(case: Case) -> Outcome:
         for tier in climbed
         if tier.skipped
     )
-    return judge(faults, len(climbed), f"{count(len(climbed), 'tier')} reached in order")
+    return _judge_omissions(case, faults, len(climbed), f"{count(len(climbed), 'tier')} reached in order")
 
 
 @check("ladder")
@@ -58,7 +77,9 @@ def model_only_when_blocked(case: Case) -> Outcome:
             )
         elif attempt.block is None:
             faults.append((f"Asked the model at {at} with no proven block open", cite(attempt.first)))
-    return judge(faults, len(attempts), f"{count(len(attempts), 'call')}, each on a proven block")
+    return _judge_omissions(
+        case, faults, len(attempts), f"{count(len(attempts), 'call')}, each on a proven block"
+    )
 
 
 @check("ladder")
@@ -93,38 +114,36 @@ def fair_preemption(case: Case, *, closer_by: float = 2.0) -> Outcome:
     if not every:
         return skipped(NO_INTENTIONS)
     logs_ends = any(hold.end in ("completed", "lapsed") for hold in every)
-    faults: list[Fault] = []
-    untold = []
-    for previous, hold in zip([None, *every], every, strict=False):
-        new = hold.first
-        old = previous.first if previous and previous.last is new else None
-        took = f"{plain(new.name, 60)} took over at {clock(new.t)}"
-        if new.text != "preempted":
-            if old and logs_ends:
-                faults.append(
-                    (f"{took} while {plain(old.name, 60)} was held, with no pre-emption", cite(new))
-                )
-            elif old:
-                untold.append(cite(new))
-            continue
-        held = new.more["held"] or {}
-        importance, distance = held.get("importance"), held.get("distance")
-        importance = old.more["importance"] if importance is None and old else importance
-        if None not in (importance, new.more["importance"]) and new.more["importance"] <= importance:
-            faults.append(
-                (f"{took} with importance {new.more['importance']:g} against {importance:g}", cite(new))
-            )
-        elif None not in (distance, new.value) and closer_by * new.value > distance + ROUNDING:
-            faults.append((f"{took} at {new.value:g} blocks against {distance:g}", cite(new)))
-        elif None in (importance, distance, new.value, new.more["importance"]):
+    switches = [(hold.first, hold.last) for hold in every if hold.end == "replaced"]
+    silent = [
+        (f"{_took_over(new)} while {plain(old.name, 60)} was held, with no pre-emption", cite(new))
+        for old, new in switches
+    ]
+    importances = {
+        (hold.last.file, hold.last.line): hold.first.more["importance"] for hold in every if hold.last
+    }
+    preemptions = [hold.first for hold in every if hold.first.text == "preempted"]
+    unfair, untold = [], [] if logs_ends else [place for _, place in silent]
+    for new in preemptions:
+        held, importance = new.more["held"] or {}, new.more["importance"]
+        rival, distance = held.get("importance"), held.get("distance")
+        rival = importances.get((new.file, new.line)) if rival is None else rival
+        if None not in (importance, rival) and importance <= rival:
+            unfair.append((f"{_took_over(new)} with importance {importance:g} against {rival:g}", cite(new)))
+        elif distance is not None and new.value is not None and closer_by * new.value > distance + ROUNDING:
+            unfair.append((f"{_took_over(new)} at {new.value:g} blocks against {distance:g}", cite(new)))
+        elif None in (importance, rival, distance, new.value):
             untold.append(cite(new))
-    if untold and not faults:
-        return unproven(
-            f"{count(len(untold), 'switch', 'switches')} without both targets' importance and distance",
-            *untold,
-        )
-    switches = count(sum(hold.first.text == "preempted" for hold in every), "pre-emption")
-    return judge(faults, len(every), f"{count(len(every), 'intention')}, {switches}, all by the rule")
+    agreed = f"{count(len(every), 'intention')}, {count(len(preemptions), 'pre-emption')}, all by the rule"
+    if unfair:
+        return judge(unfair, len(every), agreed)
+    if untold and not (silent and logs_ends):
+        return unproven("A target gave way without both importances and distances logged", *untold)
+    return _judge_omissions(case, silent, len(every), agreed)
+
+
+def _took_over(intention: Any) -> str:
+    return f"{plain(intention.name, 60)} took over at {clock(intention.t)}"
 
 
 @check("ladder")
@@ -159,7 +178,9 @@ def intentions_lapse(case: Case, *, slack_s: float = 5.0) -> Outcome:
 
     unlimited = sum(hold.first.more["limit_s"] is None for hold in every)
     aside = f" ({unlimited:,} logged no time limit)" if unlimited else ""
-    return judge(faults(), len(every), f"{count(len(every), 'intention')} let go in time{aside}")
+    return _judge_omissions(
+        case, faults(), len(every), f"{count(len(every), 'intention')} let go in time{aside}"
+    )
 
 
 @check("ladder")

@@ -61,7 +61,7 @@ _LISTED = re.compile(r"(?:,|\band|&|\+) $")
 
 
 class Claim(NamedTuple):
-    count: int
+    number: int
     item: str
     names: frozenset[str]
     """The items that count towards it: any kind of planks for `planks`."""

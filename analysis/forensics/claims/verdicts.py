@@ -35,7 +35,7 @@ class Judged:
     def verdict(self) -> str:
         if self.sighting is None:
             return "unchecked"
-        return "supported" if self.sighting[0] >= self.claim.count else "contradicted"
+        return "supported" if self.sighting[0] >= self.claim.number else "contradicted"
 
 
 @cached
@@ -66,9 +66,9 @@ def _held(run: Run, said: Any, claim: Claim) -> Sighting | None:
     sides = _around(run, said.actor, said.t)
     if not sides:
         return None
-    best = max(sides, key=lambda row: (min(_count(row.inventory, claim), claim.count), -abs(row.t - said.t)))
+    best = max(sides, key=lambda row: (min(_count(row.inventory, claim), claim.number), -abs(row.t - said.t)))
     sighting = (_count(best.inventory, claim), best, "inventory")
-    if sighting[0] >= claim.count:
+    if sighting[0] >= claim.number:
         return sighting
     # Between two readings an agent can gain items and spend them, or die with them.
     if deaths(run).between(said.actor, said.t, sides[-1].t):
@@ -89,10 +89,10 @@ def _stored(run: Run, said: Any, claim: Claim) -> Sighting | None:
     own = [one for one in seen if one.actor == said.actor and abs(one.t - said.t) <= 120]
     near = [one for one in seen if any((distance(one, row) or 0) <= REACH for row in (*own, *sides))]
     for chest in (*own, *near):
-        if _count(chest.items, claim) >= claim.count:
+        if _count(chest.items, claim) >= claim.number:
             return _count(chest.items, claim), chest, "chest"
     together = {(one.x, one.y, one.z): one for one in (*near, *own)}.values()
-    if (total := sum(_count(one.items, claim) for one in together)) >= claim.count and together:
+    if (total := sum(_count(one.items, claim) for one in together)) >= claim.number and together:
         return total, next(iter(together)), "chests"
     if sighting := _never_had(run, said, claim):
         return sighting
@@ -106,7 +106,7 @@ def _stored(run: Run, said: Any, claim: Claim) -> Sighting | None:
 
 
 def _just_held(run: Run, said: Any, claim: Claim) -> bool:
-    return any(_count(row.inventory, claim) >= claim.count for row in _around(run, said.actor, said.t))
+    return any(_count(row.inventory, claim) >= claim.number for row in _around(run, said.actor, said.t))
 
 
 def _anyone_gained(run: Run, claim: Claim, start: float, end: float) -> bool:
@@ -127,7 +127,7 @@ def _never_had(run: Run, said: Any, claim: Claim) -> Sighting | None:
         if one.actor == said.actor and one.outage and 0 <= said.t - one.outage.up.t <= 4 * RECENT_S:
             since = inventories(run).between(said.actor, one.after.t, max(sides[-1].t, one.after.t))
             most = max(since, key=lambda row: _count(row.inventory, claim))
-            if _count(one.lost, claim) and _count(most.inventory, claim) < claim.count:
+            if _count(one.lost, claim) and _count(most.inventory, claim) < claim.number:
                 return _count(most.inventory, claim), most, "inventory"
     if claim.item not in MADE_FROM or (len(sides) < 2 and running(run, said.actor, said.t)):
         return None
@@ -144,7 +144,7 @@ def _shared(run: Run, said: Any, claim: Claim) -> Sighting | None:
     parts = [(_count(row.inventory, claim), row) for row in readings]
     parts += [(_count(chest.items, claim), chest) for chest in _chests(run, -math.inf, said.t + FRESH_S)]
     total = sum(count for count, _ in parts)
-    if parts and total >= claim.count:
+    if parts and total >= claim.number:
         return total, max(parts, key=lambda part: part[0])[1], "team"
     return _never_had(run, said, claim)
 
@@ -159,7 +159,7 @@ def claims(run: Run) -> Row | None:
             {
                 "actor": one.said.actor,
                 "item": one.claim.item,
-                "claimed": one.claim.count,
+                "claimed": one.claim.number,
                 "where": one.claim.where,
             }
             | {"seen": one.sighting and one.sighting[0], "verdict": one.verdict, "text": one.said.text[:400]}
@@ -175,5 +175,5 @@ def false_claims(run: Run) -> Iterator[Finding]:
             seen, row, holder = one.sighting
             words, item = plain(one.said.text, 100), plain(one.claim.item, 40)
             message = f'Said "{words}", but the {holder} held {seen} {item}.'
-            details = {"item": one.claim.item, "claimed": one.claim.count, "seen": seen}
+            details = {"item": one.claim.item, "claimed": one.claim.number, "seen": seen}
             yield incident("false_claim", one.said.actor, message, one.said, row, **details)

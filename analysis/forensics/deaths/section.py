@@ -1,4 +1,4 @@
-"""The `casualties` and `items` sections."""
+"""The `casualties` and `losses` sections."""
 
 from collections import Counter
 from statistics import median
@@ -45,7 +45,7 @@ def _by(deaths: list[Death], key: str) -> list[Row]:
     ]
 
 
-def items(run: Run) -> Row | None:
+def losses(run: Run) -> Row | None:
     found = recoveries(run)
     if not found:
         return None

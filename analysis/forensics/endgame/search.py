@@ -41,8 +41,8 @@ def search(run: Run) -> Row | None:
         if ray is None or (portal and throw.t > portal["t"]):
             continue
         # Eyes lead to the nearest stronghold, so throws from far apart can point at different ones.
-        rays = [*(one for one in rays[-15:] if _crossing([one, ray]) or not _apart(one, ray)), ray]
-        if point := _crossing(rays):
+        rays = [*(one for one in rays[-15:] if crossing([one, ray]) or not _apart(one, ray)), ray]
+        if point := crossing(rays):
             error = portal and round(math.dist(point, (portal["x"], portal["z"])), 1)
             estimates.append(
                 {"throws": len(rays), "x": round(point[0], 1), "z": round(point[1], 1), "error_m": error}
@@ -97,7 +97,7 @@ def _apart(one: Ray, other: Ray) -> bool:
     return wide and math.hypot(one.x - other.x, one.z - other.z) >= SHORTEST_BASELINE
 
 
-def _crossing(rays: list[Ray]) -> tuple[float, float] | None:
+def crossing(rays: list[Ray]) -> tuple[float, float] | None:
     """The point nearest to all the lines, by least squares, if it lies ahead of every throw."""
     if not any(_apart(one, other) for one in rays for other in rays):
         return None

@@ -161,8 +161,10 @@ class _Reader:
             node = parent
 
     def _assigned(self, arguments: Node | None) -> None:
-        target, *literals = (arguments.named_children if arguments else None) or [None]
+        if arguments is None or not arguments.named_children:
+            return
+        target, *literals = arguments.named_children
         if self._outside(_root(target)):
             for literal in literals:
-                if literal and literal.type == "object":
+                if literal.type == "object":
                     self._store_members(literal, functions_only=_text(target) != _root(target))
