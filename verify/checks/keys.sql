@@ -24,7 +24,7 @@ WITH worded AS (
     SELECT *, [option.description FOR option IN offered IF option.key <> choice] AS others
     FROM fitted WHERE NOT fits OR place IS NOT NULL AND NOT same_place
 )
-SELECT file, line, t, true AS certain, format('Chose "{}" but took "{}"', description[:80], action[:80]) AS message
+SELECT file, line, t, true AS certain, format('Chose "{}" but took "{}"', odd.description[:80], action[:80]) AS message
 FROM odd JOIN keys USING (action)
 JOIN wordings ON wordings.wording = odd.wording AND wordings.stage IS NOT DISTINCT FROM odd.stage
 JOIN descriptions ON descriptions.description = odd.description AND descriptions.stage IS NOT DISTINCT FROM odd.stage
