@@ -6,11 +6,11 @@ import tempfile
 import threading
 import weakref
 from collections import namedtuple
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 QUERY_LIMIT_S = 60.0
 MOST_THREADS = 8
+MOST_MEGABYTES = 5200
+
+T = TypeVar("T")
 
 
 class Database:
@@ -31,9 +34,11 @@ class Database:
     def __init__(self) -> None:
         self.scratch = Path(tempfile.mkdtemp(prefix="enderproof-"))
         threads = _threads()
+        fixed = os.environ.get("ENDERPROOF_MEMORY")
+        self._megabytes = 0 if fixed else 160 * max(threads, 2)
         config: dict[str, Any] = {
             "threads": threads,
-            "memory_limit": os.environ.get("ENDERPROOF_MEMORY") or f"{max(640, 160 * threads)}MB",
+            "memory_limit": fixed or f"{self._megabytes}MB",
             "temp_directory": str(self.scratch / "spill"),
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
@@ -55,21 +60,39 @@ class Database:
         self.connection.execute(
             f"SET allowed_paths = {literal(list(readable))};"
             f"SET allowed_directories = {literal([self.scratch])};"
+            "SET allowed_configs = ['memory_limit'];"
             "SET enable_external_access = false; SET lock_configuration = true"
         )
 
+    def widen(self) -> bool:
+        """Doubles the memory, if the user has not fixed it and it is still under the ceiling."""
+        if not self._megabytes or 2 * self._megabytes > MOST_MEGABYTES:
+            return False
+        self._megabytes *= 2
+        self.connection.execute(f"SET memory_limit = '{self._megabytes}MB'")
+        return True
+
+    def fetch(self, work: Callable[[], T]) -> T:
+        """Some queries cannot spill. Such a query is tried again with more memory."""
+        while True:
+            try:
+                return work()
+            except duckdb.OutOfMemoryException as error:
+                if not self.widen():
+                    raise OverLimit(
+                        "A query ran out of memory or temporary disk. Set ENDERPROOF_MEMORY or TMPDIR."
+                    ) from error
+
     def execute(self, sql: str, **params: Any) -> duckdb.DuckDBPyConnection:
-        try:
-            return self.connection.execute(sql, params or None)
-        except duckdb.OutOfMemoryException as error:
-            raise OverLimit(
-                "A query ran out of memory or temporary disk. Set ENDERPROOF_MEMORY (such as 4GB) or TMPDIR."
-            ) from error
+        return self.fetch(lambda: self.connection.execute(sql, params or None))
 
     def rows(self, sql: str, **params: Any) -> list[Any]:
-        result = self.execute(sql, **params)
-        row = _row_type(tuple(column[0] for column in result.description))
-        return list(map(row._make, result.fetchall()))
+        def work() -> list[Any]:
+            result = self.execute(sql, **params)
+            row = _row_type(tuple(column[0] for column in result.description))
+            return list(map(row._make, result.fetchall()))
+
+        return self.fetch(work)
 
     def stream(self, sql: str, **params: Any) -> Iterator[Any]:
         """As `rows`, a few at a time, on a cursor of its own."""
@@ -80,13 +103,13 @@ class Database:
                 yield from map(row._make, batch)
 
     def value(self, sql: str, **params: Any) -> Any:
-        rows = self.execute(sql, **params).fetchall()
+        rows = self.rows(sql, **params)
         return rows[0][0] if rows else None
 
     def frame(self, sql: str, **params: Any) -> "pl.DataFrame":
         import polars as pl
 
-        return pl.DataFrame(self.connection.sql(sql, params=params or None))
+        return self.fetch(lambda: pl.DataFrame(self.connection.sql(sql, params=params or None)))
 
     @contextmanager
     def deadline(self, seconds: float) -> Iterator[None]:

@@ -35,6 +35,9 @@ class Layout:
     def shapes(self, rule: Rule) -> list[int]:
         return [self.types.index(name) + 1 for name in rule.on] or list(range(len(self.types) + 1))
 
+    def shapes_with_texts(self) -> list[int]:
+        return sorted(self._lists)
+
     def read(self, rule: Rule, shapes: list[int], path: FieldPath) -> str:
         """SQL for one of a rule's paths, over `scan` rows of these shapes."""
         kind = dict(_needs(rule))[path]

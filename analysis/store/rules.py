@@ -70,12 +70,14 @@ class Rules:
             us = f"{us} - coalesce({columns['seconds']} * 1e6, 0)"
         actor = f"coalesce({values['actor']}::VARCHAR, {scan.actor})" if "actor" in values else None
         common = self.common(actor, us, "1::BIGINT" if DOCUMENT in rule.on else None)
+        reads_texts = not rule.frequent and set(shapes) <= set(scan.layout.shapes_with_texts())
+        rows = scan.holding_texts if reads_texts else "rowid, * FROM scan"
         own_columns = "".join(
             f", {sql} AS {name}" for name, sql in columns.items() if not only or name in only
         )
         return (
             f"SELECT {'' if 'id' in columns else 'scan.rowid AS id, '}{common}{own_columns} "
-            f"FROM (SELECT rowid, *, {scan.file} AS file, {scan.type} AS type FROM scan "
+            f"FROM (SELECT {scan.file} AS file, {scan.type} AS type, {rows} "
             f"WHERE shape IN ({literal(shapes)[1:-1]})) AS scan {joined} WHERE {values.get('where', 'true')}"
         )
 

@@ -69,6 +69,7 @@ class Run(Frames):
                 openings = database.rows(f"SELECT id, actor FROM ({starts}) ORDER BY t, id")
             rules.repaired = clock.repaired
             number_sessions(rules, clock, sorted(openings) if not clock.absolute else openings)
+            scan.set_aside_rare()
             own = [group for group in scan.events if sources[group.source].kind != "log"] or scan.events
             stamps = [us for group in own if group.stamped for us in (group.first_us, group.last_us)] or [0]
             self.origin = set_origin(rules, min(stamps), origin) if clock.timed else "start"
@@ -101,7 +102,9 @@ class Run(Frames):
         return self.database.value(self._ready(sql), **params)
 
     def arrays(self, sql: str, **params: Any) -> "dict[str, NDArray[Any]]":
-        arrays: Any = self.database.execute(self._ready(sql), **params).fetchnumpy()
+        arrays: Any = self.database.fetch(
+            lambda: self.database.execute(self._ready(sql), **params).fetchnumpy()
+        )
         return dict(arrays)
 
     def derive(self, name: str, sql: str, **params: Any) -> None:

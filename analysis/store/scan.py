@@ -16,6 +16,7 @@ from enderproof.analysis.store.sources import Source, cleaned
 
 DEFAULT_ACTOR = "agent"
 _LINE_SIZE = 2**21
+_WORTH_MOVING = 250_000
 
 
 class Scan:
@@ -28,6 +29,7 @@ class Scan:
         self.file = _by_source([source.name for source in sources])
         self.type = f"CASE WHEN shape > 0 THEN {literal(layout.types or [''])}[shape] ELSE other_type END"
         self.groups: list[Any] = []
+        self.holding_texts = "rowid, * FROM scan"
         self._parallel = True
         if not self._try_read() or self._cleaning_would_help():
             self.sources = [
@@ -64,12 +66,28 @@ class Scan:
                 FROM scan GROUP BY ALL ORDER BY first_id"""
         )
 
+    def set_aside_rare(self) -> None:
+        """Moves the few rows' texts to their own table, so that rules need not pass over all telemetry."""
+        listed = self.layout.shapes_with_texts()
+        rare = sum(group.lines for group in self.events if group.shape in listed)
+        if rare and sum(group.lines for group in self.events) > max(_WORTH_MOVING, 8 * rare):
+            self.database.execute("ALTER TABLE scan DROP digest")
+            self.database.execute(
+                f"""CREATE TABLE rare AS SELECT rowid AS scan_id, * EXCLUDE (kept, bytes) FROM scan
+                    WHERE shape IN ({literal(listed)[1:-1]})"""
+            )
+            self.database.execute("ALTER TABLE scan DROP texts")
+            self.holding_texts = "scan_id AS rowid, * FROM rare"
+        if rare > _WORTH_MOVING:
+            # Joins over this many wide rows would spend their time spilling.
+            self.database.widen()
+
     def keep_records(self) -> None:
         """Fills `kept` with every record's text, after a scan that did not keep it."""
         self.database.execute(f"CREATE TABLE texts AS SELECT text FROM {self._lines()}", paths=self._paths())
         self.database.execute(
             """UPDATE scan SET kept = text FROM texts
-               WHERE scan.rowid = texts.rowid AND shape >= 0 AND digest = hash(text); DROP TABLE texts"""
+               WHERE scan.rowid = texts.rowid AND shape >= 0 AND bytes = strlen(text); DROP TABLE texts"""
         )
 
     def _lines(self) -> str:

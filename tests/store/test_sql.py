@@ -76,3 +76,16 @@ def test_the_command_prints_text_as_text(cli):
 def test_a_wrong_query_exits_2_without_a_traceback(cli):
     done = cli("sql", "SELECT nope FROM steps", FIXTURE)
     assert (done.returncode, "nope" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+
+
+def test_a_query_that_cannot_spill_gets_more_memory(run):
+    assert run.sql("SELECT len(list(range)) FROM range(30000000)").item() == 30_000_000
+
+
+def test_rules_read_the_same_from_rows_set_aside(run, monkeypatch):
+    monkeypatch.setattr("enderproof.analysis.store.scan._WORTH_MOVING", 10)
+    moved = as_run(FIXTURE)
+    assert moved.value("SELECT count(*) FROM rare") < 2000
+    for table in ("steps", "samples", "marks", "recordings", "turns"):
+        assert moved.table(table).equals(run.table(table))
+    assert moved.sql("SELECT count(data) FROM events").item() == run.events.height
