@@ -1,25 +1,27 @@
 """Keeping keys out of a run folder and out of child processes."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from typing import Any
 
-REDACTED = "[redacted]"
-
-_VARIABLE = re.compile(r"(?:^|_)(?:API)?(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(?:_\d+)?$", re.I)
-_FIELD = re.compile(
-    r"[\w-]*(?:api[-_]?key|password|secret|(?:access|refresh|auth)[-_]?token)|authorization", re.I
+from enderproof.analysis.sharing.secrets import (
+    KEY_SHAPE,
+    ORDINARY,
+    REDACTED,
+    SECRET_FIELD,
+    SECRET_VARIABLE,
+    environment_secrets,
 )
-_FIELD_ENDINGS = ('apikey":', '_key":', '-key":', 'password":', 'secret":', 'token":', 'authorization":')
-_SHAPE = re.compile(r"sk-(?:or-v1|proj|ant-[a-z0-9]+)-[A-Za-z0-9_-]{20,}")
-# Placeholders and weak passwords, such as `none` or `minecraft`, also occur in honest evidence.
-_ORDINARY = re.compile(r".{0,7}|[a-z_]{0,11}|-?\d+")
+
+_FIELD = re.compile(rf"(?:{SECRET_FIELD})$", re.I)
+_FIELD_IN_JSON = re.compile(rf'(?:{SECRET_FIELD})":"')
+# An identifier such as `hf_tokenizer_from_pretrained` has an issuer's prefix too, but no digit.
+_SHAPE = re.compile(rf"(?<![A-Za-z0-9])(?=[A-Za-z_-]{{0,80}}\d)(?:{KEY_SHAPE})")
 
 
 def without_secrets(environment: Mapping[str, str]) -> dict[str, str]:
-    return {name: value for name, value in environment.items() if not _VARIABLE.search(name)}
+    return {name: value for name, value in environment.items() if not SECRET_VARIABLE.search(name)}
 
 
 class Secrets:
@@ -27,13 +29,12 @@ class Secrets:
 
     def __init__(self) -> None:
         self._values: tuple[str, ...] = ()
-        for name, value in os.environ.items():
-            if _VARIABLE.search(name):
-                self.add(value)
+        for value in environment_secrets():
+            self.add(value)
 
     def add(self, value: str) -> None:
         value = value.strip()
-        if not _ORDINARY.fullmatch(value):
+        if not ORDINARY.fullmatch(value):
             escaped = json.dumps(value, ensure_ascii=False)[1:-1]
             self._values = tuple(sorted({*self._values, value, escaped}, key=len, reverse=True))
 
@@ -42,8 +43,7 @@ class Secrets:
 
     def scrub(self, document: str) -> str:
         """Compact JSON text with every secret replaced."""
-        lowered = document.lower()
-        if self.found_in(document) or any(ending in lowered for ending in _FIELD_ENDINGS):
+        if self.found_in(document) or _FIELD_IN_JSON.search(document.lower()):
             return json.dumps(self._without(json.loads(document)), ensure_ascii=False, separators=(",", ":"))
         return document
 
@@ -60,7 +60,7 @@ class Secrets:
         if isinstance(value, dict):
             return {
                 self.redact(key): REDACTED
-                if isinstance(item, str) and _FIELD.fullmatch(key)
+                if isinstance(item, str) and _FIELD.search(key)
                 else self._without(item)
                 for key, item in value.items()
             }

@@ -9,6 +9,7 @@ from enderproof.capture.journal.seal import seal
 from enderproof.capture.journal.writer import Journal
 from enderproof.verify.case import Case, Options
 from enderproof.verify.checks.seal import config_frozen, seal_intact
+from enderproof.verify.policies.policy import Policy
 from tests.verify.failing import fails
 
 
@@ -20,8 +21,8 @@ def folder(tmp_path):
     return journal.folder
 
 
-def status(check, folder, **options):
-    return check(Case(open_run(folder), options=Options(**options))).status
+def status(check, folder, must_win=True, **options):
+    return check(Case(open_run(folder), Policy(must_win=must_win), Options(**options))).status
 
 
 def edit(path, change):
@@ -97,3 +98,15 @@ def test_another_format_is_skipped_whatever_its_manifest(tmp_path):
     shutil.copy(Path(__file__).parents[2] / "fixtures/runs/nether-final-08/events.jsonl", tmp_path)
     (tmp_path / "manifest.json").write_text("{}")
     assert (status(seal_intact, tmp_path), status(config_frozen, tmp_path)) == ("skipped", "skipped")
+
+
+def test_a_policy_that_needs_no_win_lets_off_only_what_was_never_sealed(folder):
+    def both(**policy):
+        return status(seal_intact, folder, **policy), status(config_frozen, folder, **policy)
+
+    (folder / "manifest.json").unlink()
+    assert both(must_win=False) == ("unproven", "pass")
+    edit(folder / "events.jsonl", lambda data: data.splitlines(keepends=True)[0])
+    assert (both(must_win=False), both()) == (("skipped", "pass"), ("unproven", "pass"))
+    (folder / "run-config.json").unlink()
+    assert (both(must_win=False), both()) == (("skipped", "skipped"), ("unproven", "unproven"))

@@ -38,10 +38,14 @@ def seal_intact(case: Case) -> Outcome:
 
     A run of format `enderproof/1` is unproven without its seal, or without a sealed file. Other line ends,
     blank lines and a byte-order mark are not edits, and a report or an overlay saved in the folder is not
-    evidence. Someone who edits a file and seals the run again is not caught here.
+    evidence. A policy that needs no win lets off a journal that stands alone, and a run that was never
+    closed; a closed run without its seal is unproven under any policy. Someone who edits a file and seals
+    the run again is not caught here.
     """
     if not _own_format(case) and not case.requires("seal"):
         return skipped(_OTHER_FORMAT)
+    if excuse := _excuse(case):
+        return skipped(excuse)
     try:
         found = seal(case)
     except Unavailable as error:
@@ -71,6 +75,8 @@ def config_frozen(case: Case) -> Outcome:
         return skipped(f"Only a run of format {FORMAT} records its configuration's hash")
     path = inside(case.run.folder, CONFIG)
     if not path.is_file():
+        if excuse := _excuse(case):
+            return skipped(excuse)
         return unproven(f"No {CONFIG}. Restore it from the run's source")
     actual, starts = sha256(case.uses(path)), _starts(case)
     logged = {digest for _, record in starts if isinstance(digest := record.get("config_sha256"), str)}
@@ -82,8 +88,19 @@ def config_frozen(case: Case) -> Outcome:
     ]
     silent = [place for place, record in starts if str(record.get("config_sha256")) not in logged]
     if not faults and (silent or not starts):
-        return unproven(f"The journal does not record the hash of {CONFIG} at every start", *silent)
+        outcome = skipped if _excuse(case) else unproven
+        return outcome(f"The journal does not record the hash of {CONFIG} at every start", *silent)
     return judge(faults, len(starts), f"The configuration is as frozen at {count(len(starts), 'start')}")
+
+
+def _excuse(case: Case) -> str | None:
+    """Why a policy that requires only the journal can do without the seal."""
+    if case.policy.must_win or case.requires("seal") or (case.run.folder / MANIFEST).exists():
+        return None
+    if not (case.run.folder / CONFIG).exists():
+        return "The journal stands alone, with no configuration or seal"
+    edges = "SELECT kind FROM marks WHERE kind IN ('start', 'stop') ORDER BY file DESC, line DESC LIMIT 1"
+    return None if case.run.value(edges) == "stop" else "The run was never closed, so it has no seal"
 
 
 def _starts(case: Case) -> list[tuple[Evidence, dict[str, Any]]]:

@@ -44,6 +44,7 @@ window.nextShots = async () => {
     } else if (message.type !== 'pose') {
       stage[message.type](message)
     } else if (posedAt - message.when < (begun ? LAG_S : 0.1) && (begun ||= message.ready)) {
+      stage.pace(posedAt - message.when)
       shots.push({ when: message.when, jpeg: await stage.draw(message.view, message.when) })
     }
   }

@@ -6,6 +6,7 @@ const [WIDTH, HEIGHT] = [960, 540]
 const FIELD_OF_VIEW = 70
 const SKIES = { overworld: 0x8fb8f5, the_nether: 0x3a0d0b, the_end: 0x4a3c66 }
 const BLAST_S = 0.6
+const SCALES = [1, 2 / 3, 1 / 2]
 
 // Every pixel is drawn in software, so light and fog are worked out once a vertex.
 const terrain = (atlas, sky) => new THREE.RawShaderMaterial({
@@ -47,7 +48,7 @@ export class Stage {
     this.camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, WIDTH / HEIGHT, 0.05, 300)
     this.sky = new THREE.Color()
     this.scene = new THREE.Scene().add(cast.group, new THREE.AmbientLight(0xffffff, 1.1), new THREE.DirectionalLight(0xffffff, 0.7))
-    Object.assign(this, { cast, material: terrain(atlas, this.sky), sections: new Map(), blasts: new Set() })
+    Object.assign(this, { cast, material: terrain(atlas, this.sky), sections: new Map(), blasts: new Set(), coarseness: 0, paced: 0 })
     // A tile is 16 pixels wide, so a fifth halving would mix neighbours in the atlas.
     atlas.minFilter = THREE.NearestMipmapNearestFilter
     this.renderer.initTexture(atlas)
@@ -91,6 +92,15 @@ export class Stage {
     mesh.position.copy(at)
     this.scene.add(mesh)
     this.blasts.add(mesh)
+  }
+
+  // A machine that falls behind gets fewer pixels before it gets fewer pictures. The recorder scales them up.
+  pace (lag) {
+    if (++this.paced < 10) return
+    const step = lag > 0.4 ? 1 : lag < 0.15 && this.paced > 60 ? -1 : 0
+    if (!step || !SCALES[this.coarseness + step]) return
+    Object.assign(this, { coarseness: this.coarseness + step, paced: 0, shown: null })
+    this.renderer.setPixelRatio(SCALES[this.coarseness])
   }
 
   // Resolves to a JPEG in base64, or to undefined if the picture is the last one again.
