@@ -68,8 +68,8 @@ def test_fields_of_the_wrong_kind_break_nothing(pair, junk):
         "position towards items health by name kind tier attempt held target distance limit_s stalled_s text"
     )
     types = (
-        "eye_throw eye_throw portal_found crystal dragon items_dropped items_picked_up container kept death tier "
-        "blocked escalation intention recovery milestone chat"
+        "eye_throw eye_throw portal_found crystal dragon items_dropped items_picked_up container "
+        "kept death tier blocked escalation intention recovery milestone chat"
     )
     for t, type in enumerate(types.split(), 1):
         pair.log(t * 10, "ann", type, state="preempted", **dict.fromkeys(keys.split(), junk))

@@ -75,6 +75,14 @@ def test_rollbacks(pair, after, code, sign):
     assert [one.details["sign"] for one in incidents(pair.open())] == ([sign] if sign else [])
 
 
+def test_an_inventory_not_yet_loaded_is_no_rollback(pair):
+    pair.ran(50, "ann", {"ender_pearl": 9})
+    pair.restart(60)
+    pair.ran(90.1, "ann", seconds=0.01)
+    pair.ran(110, "ann", {"ender_pearl": 9})
+    assert incidents(pair.open()) == []
+
+
 def test_the_records_layout(tmp_path):
     events = [
         (0, {"type": "server_ready"}),

@@ -15,6 +15,8 @@ FUNCTIONS = ("arrow_function", "function_expression", "generator_function", "cla
 BUILT_IN = frozenset(
     ("bot", "console", "Math", "JSON", "Object", "Array", "Promise", "Date", "mcData", "goals")
 )
+DEEPEST = 200
+"""Levels of nesting. Matching is quadratic in the depth."""
 PATTERNS = """
 (variable_declarator name: (identifier) @declared)
 (variable_declarator
@@ -35,8 +37,11 @@ PATTERNS = """
 (for_in_statement left: (identifier) @declared)
 [(assignment_expression) (augmented_assignment_expression)] @assignment
 [(identifier) (shorthand_property_identifier)] @name
-(member_expression object: (identifier) @owner (#not-eq? @owner "bot"))
-(subscript_expression object: (identifier) @owner)
+(member_expression object: (identifier) @head (#not-eq? @head "bot")) @member
+(member_expression object: (member_expression object: (identifier) @head (#not-eq? @head "bot"))) @member
+(member_expression object: (member_expression object: (member_expression object: (identifier)))) @member
+(subscript_expression index: (string)) @member
+(call_expression function: (member_expression object: (identifier) @head (#eq? @head "Object"))) @on_object
 (member_expression object: (identifier) @bot property: (_) @on_bot (#eq? @bot "bot"))
 """
 
@@ -61,7 +66,9 @@ def read(code: str) -> Source:
     """Code with syntax errors is read as far as it parses."""
     parser, patterns = _tools()
     tree = parser.parse(code.encode(errors="replace"))
-    return _Reader(QueryCursor(patterns).captures(tree.root_node)).source
+    cursor = QueryCursor(patterns)
+    cursor.set_max_start_depth(DEEPEST)
+    return _Reader(cursor.captures(tree.root_node)).source
 
 
 def _text(node: Node | None) -> str:
@@ -105,8 +112,12 @@ class _Reader:
             self._assignment(node)
         self.source.used |= _texts(captures.get("name", ())) - self.local
         self.source.used |= {f"bot.{name}" for name in _texts(captures.get("on_bot", ()))}
-        for node in captures.get("owner", ()):
-            self._members(node)
+        for node in captures.get("member", ()):
+            if self._outside(_root(node)) and (key := _key(node)):
+                self.source.used.add(key)
+        for node in captures.get("on_object", ()):
+            if _text(node.child_by_field_name("function")) == "Object.assign":
+                self._assigned(node.child_by_field_name("arguments"))
 
     def _outside(self, name: str | None) -> bool:
         return name is not None and name not in BUILT_IN and (name not in self.local or name in self.aliases)
@@ -147,18 +158,6 @@ class _Reader:
         self._store(name, function)
         if name and value.type == "object":
             self._store_members(value, functions_only=True)
-
-    def _members(self, node: Node) -> None:
-        name = _text(node)
-        if name == "Object" and _text(node.parent) == "Object.assign" and node.parent and node.parent.parent:
-            self._assigned(node.parent.parent.child_by_field_name("arguments"))
-        if not self._outside(name):
-            return
-        while (
-            (parent := node.parent) and parent.child_by_field_name("object") == node and (key := _key(parent))
-        ):
-            self.source.used.add(key)
-            node = parent
 
     def _assigned(self, arguments: Node | None) -> None:
         if arguments is None or not arguments.named_children:

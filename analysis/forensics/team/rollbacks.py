@@ -16,6 +16,7 @@ from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
 from enderproof.analysis.text import plain
 
+LOADING_S = 10
 LONGEST_S = 1800
 """How far back an earlier inventory is looked for."""
 
@@ -50,7 +51,9 @@ def _across(run: Run, actor: str, outage: Outage) -> Rollback | None:
     had, has = counted(before.inventory), counted(after.inventory)
     lost = unaccounted(run, actor, had - has, before.t, after.t)
     earlier = [counted(row.inventory) for row in stock.between(actor, before.t - LONGEST_S, before.t)]
-    if not lost:
+    # A bot that has only just rejoined may not have been sent its inventory yet.
+    following = stock.after(actor, after.t)
+    if not lost or (following and had <= counted(following.inventory) and after.t - outage.up.t < LOADING_S):
         return None
     if not has:
         return Rollback(actor, before, after, outage, lost, "emptied")
