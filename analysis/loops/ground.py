@@ -16,6 +16,12 @@ TRODDEN = 4
 CREEP_MOVES = 4
 CREEP = 1.2
 CHUNK = 16384
+BORDER = 30_000_000
+
+
+def in_the_world(places: Floats) -> Floats:
+    """The same positions, unknown where they lie past the world's border."""
+    return np.where((np.abs(places) <= BORDER).all(axis=0), places, np.nan)
 
 
 def new_ground(places: Floats, stretch: Ints, failed: Flags) -> Flags:

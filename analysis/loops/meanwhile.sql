@@ -2,13 +2,13 @@
 WITH periods AS (
     SELECT unnest($starts::DOUBLE[]) AS t, unnest($ends::DOUBLE[]) AS end_t, generate_subscripts($starts, 1) AS period
 ),
--- Joining on the minute keeps the join linear in the number of events.
-minutes AS (
-    SELECT *, unnest(range(floor(t / 60)::BIGINT, floor(end_t / 60)::BIGINT + 1)) AS minute FROM periods
+-- Joining on slots of time keeps the join linear in the number of events.
+slots AS (
+    SELECT *, unnest(range(floor(t / $slot_s)::BIGINT, floor(end_t / $slot_s)::BIGINT + 1)) AS slot FROM periods
 ),
 by_file AS (
     SELECT period, file, count(*) AS records, min(line) AS first_line, max(line) AS last_line
-    FROM events JOIN minutes ON floor(events.t / 60)::BIGINT = minute AND events.t > minutes.t AND events.t < end_t
+    FROM events JOIN slots ON floor(events.t / $slot_s)::BIGINT = slot AND events.t > slots.t AND events.t < end_t
     WHERE actor = $actor
     GROUP BY ALL
 ),
@@ -18,7 +18,7 @@ logged AS (
 ),
 moved AS (
     SELECT period, greatest(max(x) - min(x), max(y) - min(y), max(z) - min(z)) AS roamed
-    FROM samples JOIN minutes ON floor(samples.t / 60)::BIGINT = minute AND samples.t > minutes.t AND samples.t < end_t
+    FROM samples JOIN slots ON floor(samples.t / $slot_s)::BIGINT = slot AND samples.t > slots.t AND samples.t < end_t
     WHERE actor = $actor
     GROUP BY ALL
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from enderproof.analysis.loops.ground import new_ground
+from enderproof.analysis.loops.ground import in_the_world, new_ground
 from enderproof.analysis.loops.groups import changed
 from enderproof.analysis.loops.stock import stock
 from enderproof.analysis.store.queries import cached, query
@@ -56,7 +56,7 @@ def progress(run: Run) -> dict[str, Progress]:
         smelted = np.bincount(delta["step"], delta["smelted"] & (delta["delta"] > 0), len(track)) > 0
         own = [feat for feat in feats if feat.actor in (actor, None)]
         achieved, perched = _feats(run, actor, track, track.t if run.timed else state["line"], own)
-        places = _places(run, actor, track, np.array([state[axis] for axis in "xyz"]))
+        places = in_the_world(_places(run, actor, track, np.array([state[axis] for axis in "xyz"])))
         firm = items.gained | items.spent | achieved
         result[actor] = Progress(
             made=firm | new_ground(places, np.cumsum(firm), track.failed),
@@ -77,7 +77,7 @@ def progress(run: Run) -> dict[str, Progress]:
 
 def _steps_at(begun: Floats, moments: Any) -> Ints:
     """The step that each moment falls in or follows."""
-    return np.maximum(np.searchsorted(begun, moments) - 1, 0)
+    return np.asarray(np.maximum(np.searchsorted(begun, moments) - 1, 0))
 
 
 def _holdings(run: Run, actor: str, track: Track, holds: Flags, deltas: Columns) -> tuple[Flags, Columns]:

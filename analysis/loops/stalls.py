@@ -44,9 +44,9 @@ def _pauses(run: Run, actor: str) -> Iterator[Finding]:
     if not gaps:
         return
     steps = cited(run, actor, (i - 1 for i in gaps if i))
-    rows = run.rows(
-        query(__file__, "meanwhile"), actor=actor, starts=starts[gaps].tolist(), ends=ends[gaps].tolist()
-    )
+    periods = {"starts": starts[gaps].tolist(), "ends": ends[gaps].tolist()}
+    slot_s = max(patience, float((ends - starts)[gaps].mean()) / 100)
+    rows = run.rows(query(__file__, "meanwhile"), actor=actor, slot_s=slot_s, **periods)
     for i, row in zip(gaps, rows, strict=True):
         before = steps.get(i - 1)
         unfinished = before is not None and bool(np.isnan(track.seconds[i - 1]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enderproof.analysis.loops.ground import new_ground
+from enderproof.analysis.loops.ground import in_the_world, new_ground
 from enderproof.analysis.loops.groups import changed, mixed, numbered, shifted
 from enderproof.analysis.loops.progress import Progress
 from enderproof.analysis.store.queries import query
@@ -70,7 +70,7 @@ def read(run: Run, actor: str, wanted: Flags) -> Wording:
     for name, values in found.items():
         found[name] = np.full(len(wanted), np.nan if values.dtype.kind == "f" else 0, values.dtype)
         found[name][step] = values
-    aims = np.array([found.pop(axis) for axis in "xyz"])
+    aims = in_the_world(np.array([found.pop(axis) for axis in "xyz"]))
     return Wording(**found, aims=aims)
 
 
@@ -79,7 +79,7 @@ def told_progress(track: Track, progress: Progress, wording: Wording) -> Flags:
     worked = ~track.failed & ~wording.barren
     told = worked & wording.yielding & ~progress.holds
     told |= worked & wording.hurting & ~(wording.dragon & progress.sees_dragon)
-    stretch = np.cumsum(progress.made | told)
+    stretch = numbered(progress.made | told)
     aims = np.where(worked & np.isnan(progress.places[0]), wording.aims, np.nan)
     told |= new_ground(aims, stretch, track.failed)
     # A status poll reports the actor's own health.

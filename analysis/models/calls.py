@@ -34,7 +34,8 @@ def calls(run: Run, prices: Prices, controllers: bool = True, limit: int = NO_LI
     for (actor, role), own in series.items():
         _place_in_stages(run, actor, own)
         _compare_steps(run, actor, own)
-        _explain(own, role == "controller" or (actor, role) in stepping)
+        every_step = role == "controller" or (actor, role) in stepping
+        _explain(own, every_step, len(own) <= len(tracks(run).get(actor, ())))
     return found
 
 
@@ -68,7 +69,7 @@ def _compare_steps(run: Run, actor: str, own: list[Call]) -> None:
             call["progress_after"] = made or (None if state.blind[after - 1] else False)
 
 
-def _explain(own: list[Call], every_step: bool) -> None:
+def _explain(own: list[Call], every_step: bool, occasional: bool) -> None:
     """Infers the triggers that were not logged, and notes each change of objective."""
     asked = [t for t in map(_asked, own) if t is not None]
     gaps = [b - a for a, b in pairwise(asked)] if len(asked) == len(own) else []
@@ -81,7 +82,8 @@ def _explain(own: list[Call], every_step: bool) -> None:
             "decision": every_step,
             "first call": i == 0,
             "stage change": call["stage"] != own[i - 1]["stage"],
-            "failures": (call["failures_before"] or 0) > 1,
+            # A model that is called several times a step would have been called anyway.
+            "failures": occasional and (call["failures_before"] or 0) > 1,
             "timer": has_timer and on_time[i - 1],
         }
         likely = next((trigger for trigger, shown in signs.items() if shown), None)

@@ -87,4 +87,4 @@ def _price(where: str, entry: Any) -> Price:
             raise BadPrices(f"{where}: {key} is {value!r}. Write a number of dollars, zero or more.")
     if missing := [key for key in ("input", "output") if key not in entry]:
         raise BadPrices(f"{where}: no {' or '.join(missing)} price. {EXAMPLE}")
-    return Price(entry["input"], entry.get("cached", entry["input"]), entry["output"])
+    return Price(entry["input"], entry["cached" if "cached" in entry else "input"], entry["output"])

@@ -88,13 +88,23 @@ def findings_table(findings: list[Data], limit: int = 50, has_steps: bool = True
             row["message"],
             _place(row),
         )
-        for row in findings[:limit]
+        for row in _worst_of_each_kind(findings, limit)
     )
     kinds = ", ".join(
         f"{count} {kind}" for kind, count in Counter(row["kind"] for row in findings).most_common()
     )
     notes = (f"In all: {kinds}. --json lists each one.",) if len(findings) > limit else ()
     return Block(title, ("Kind", "At", "Lost", "Actor", "Finding", "Evidence"), rows, ("At", "Lost"), notes)
+
+
+def _worst_of_each_kind(findings: list[Data], limit: int) -> list[Data]:
+    """In their order. Every kind gets a place before any gets a second."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for i, finding in enumerate(findings):
+        turns.append((seen[finding["kind"]] > 0, i))
+        seen[finding["kind"]] += 1
+    return [findings[i] for i in sorted(i for _, i in sorted(turns)[:limit])]
 
 
 def html_table(block: Block) -> str:
@@ -146,13 +156,13 @@ def _buckets(title: str, rows: list[Data], key: str, notes: tuple[str, ...] = ()
     longest = sorted(sums, key=lambda name: -sum(sums[name].values()))[: 2 * SHOWN]
 
     def cell(seconds: float, total: float) -> str:
-        share = f" {seconds / total:4.0%}" if key == "actor" and seconds else ""
+        share = f" ({seconds / total:.0%})" if key == "actor" and seconds else ""
         return clock(seconds, 0 if total > 3600 else 1) + share if seconds else ""
 
     table = tuple(
         (
             name,
-            cell(total := sum(own.values()), total).removesuffix(" 100%"),
+            cell(total := sum(own.values()), total).removesuffix(" (100%)"),
             *(cell(own[b], total) for b in used),
         )
         for name, own in sums.items()

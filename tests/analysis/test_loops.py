@@ -3,7 +3,7 @@ import warnings
 
 import pytest
 
-from benchmarks.loops import Score, five_identical_calls, four_pairs_or_six_alternations
+from benchmarks.loops import Score, five_identical_calls, four_pairs_or_six_alternations, measure
 from enderproof.analysis.loops.circles import loops
 from enderproof.analysis.overview.findings import findings
 from enderproof.analysis.store.run import as_run
@@ -187,6 +187,12 @@ def test_a_journal_with_no_state_and_no_clock_is_judged_by_its_text(action, outc
     assert [(f.start_s, f.seconds, f.first_line, f.last_line) for f in found] == [
         (None, None, 1, 20)
     ] * expected
+
+
+def test_the_benchmark_reads_its_episodes_back_as_runs(tmp_path):
+    scores, periods = measure(range(6), tmp_path)
+    own = scores["enderproof"]
+    assert (own.found, own.precision, own.recall, periods) == (3, 1, 1, [True] * 3)
 
 
 def test_the_benchmark_counts_misses_and_false_alarms():

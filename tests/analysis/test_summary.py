@@ -92,6 +92,20 @@ def test_summary_imports_no_frame_library():
     assert subprocess.check_output([sys.executable, "-c", code, STAND_IN], text=True).strip() == "set()"
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("odd", [1e308, -1e308, 2**70, -5, "NaN", "Infinity", None, {}])
+def test_absurd_figures_still_give_json(odd, journal):
+    after = {"position": {"x": odd, "y": 0, "z": odd}, "inventory": {"coal": odd}}
+    usage = dict.fromkeys(["latency_s", "input_tokens", "cached_tokens", "output_tokens", "cost_usd"], odd)
+    events = busy(0, 3)
+    for n in range(4, 12):
+        events += act(5 * n, 1, n, "dig", ok=False, latency_s=odd, after=after)
+        events += [(5 * n + 2, "model_reply", usage | {"role": "planner", "background": n % 2 == 0})]
+        events += [(5 * n + 3, "death", after), (5 * n + 3, "dragon", {"health": odd})]
+    data = json.loads(json.dumps(summary(journal(*events)).to_dict(), allow_nan=False))
+    assert sum(row["seconds"] for row in data["time"]) == pytest.approx(data["elapsed_s"])
+
+
 def test_journal_text_stays_text(cli, journal):
     name = "<img src=x>[red]\x1b[2J"
     folder = journal(
