@@ -86,7 +86,15 @@ def _npm_ci(folder: Path) -> None:
     from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
     npm = _wheel() / "lib/node_modules/npm/bin/npm-cli.js"
-    command = [node(), npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=http"]
+    command: list[str | Path] = [
+        node(),
+        npm,
+        "ci",
+        "--ignore-scripts",
+        "--no-audit",
+        "--no-fund",
+        "--loglevel=http",
+    ]
     total = (folder / "package-lock.json").read_bytes().count(b'"integrity"')
     columns = (SpinnerColumn(), "npm packages", MofNCompleteColumn(), TimeElapsedColumn())
     errors = []

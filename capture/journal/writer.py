@@ -106,8 +106,12 @@ class Journal:
         if observed.get("seed") is not None:
             observed["seed"] = str(observed["seed"])
         with self._log.exclusive():
-            own = {"format": FORMAT, "config_sha256": self._config_sha256, "steps": self._steps[actor]}
-            self.write("start", actor=actor, **observed | own | {"resumed": self.resumed})
+            own: dict[str, Any] = {
+                "format": FORMAT,
+                "config_sha256": self._config_sha256,
+                "steps": self._steps[actor],
+            }
+            self.write("start", actor=actor, **observed | own, resumed=self.resumed)
             self._playing[actor] = None
 
     def decision(

@@ -1,0 +1,1 @@
+"""Running one untrusted program in a Node process of its own."""
