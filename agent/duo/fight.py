@@ -72,10 +72,12 @@ def fighting(bot: Bot, seen: Observation, fight: Fight) -> Iterator[Action]:
     )
 
 
-def leaving(bot: Bot, seen: Observation) -> Iterator[Action]:
+def leaving(bot: Bot, seen: Observation, fight: Fight) -> Iterator[Action]:
     for at in bot.find(["end_portal"]):
         yield Action("exit_portal", "Enter the exit portal", "enter", {"at": at}, 60)
         return
+    if seen.dragon and seen.position.block() == fight.cover:
+        yield _go("step_back", "Step back from the fountain", fight.wait, fight, 2, seen)
     do = "watch" if seen.dragon else "wait"
     yield Action(
         "wait_death", "Wait for the exit portal to open", do, {"seconds": 15 if seen.dragon else 0.5}

@@ -109,7 +109,11 @@ class Duo:
     def _onward(self, bot: Bot, follower: Follower, stage: Stage, seen: Observation) -> Iterator[Action]:
         if stage is COMBAT:
             return fight.fighting(bot, seen, self.route.fight)
-        return fight.leaving(bot, seen) if stage is EXIT else iter(follower.options(stage, seen))
+        return (
+            fight.leaving(bot, seen, self.route.fight)
+            if stage is EXIT
+            else iter(follower.options(stage, seen))
+        )
 
 
 def _state(stage: Stage, seen: Observation, recent: list[dict[str, Any]]) -> dict[str, Any]:

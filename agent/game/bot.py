@@ -48,6 +48,7 @@ class Bot:
         self.request("cancel")
 
     def request(self, method: str, **args: Any) -> Any:
+        self._check()
         return self._bridge.wait(self._bridge.send(method, self.actor, **args), self._check)
 
 

@@ -37,7 +37,7 @@ class Ending(NamedTuple):
 
 
 class Strategy(Protocol):
-    """Made by `prepare(options)` in `agent/<name>/strategy.py`, which refuses bad options before anything starts."""
+    """Made by `prepare(options)` in `agent/<name>/strategy.py`, which refuses bad options."""
 
     claims: Mapping[str, Any]
     """Added to the run's configuration."""

@@ -22,6 +22,9 @@ from enderproof.capture.recorder.window import Window
 CAMERA_RATE = 240
 CAMERA_ACCELERATION = 960
 
+Screen = Callable[[str, dict[str, Any]], bool]
+"""Hears the type and keys of each of a bot's events, and says whether the journal gets it."""
+
 
 class Disconnected(UserError):
     """The server refused a bot, kicked it or went away."""
@@ -29,6 +32,10 @@ class Disconnected(UserError):
 
 class TimeUp(Exception):
     """The run has lasted as long as it may."""
+
+
+class Dismissed(Exception):
+    """This thread may no longer play."""
 
 
 class Server(NamedTuple):
@@ -44,7 +51,7 @@ class Recording:
 
 
 class Session:
-    """What a strategy plays with. `stop` is set when the run is ending, for threads and model calls to heed."""
+    """What a strategy plays with. `stop` is set when the run is ending, for threads to heed."""
 
     def __init__(
         self,
@@ -60,16 +67,17 @@ class Session:
         self.journal, self.server, self.say = journal, server, say
         self.budget = Budget(journal, max_cost, prices)
         self.stop = threading.Event()
+        self.dismissed: set[threading.Thread] = set()
         self.bots: dict[str, Bot] = {}
         self._recording, self._minutes = recording, minutes
         self._deadline = math.inf
         self._bridge: Bridge | None = None
         self._recorder: Recorder | None = None
-        self._playing: set[str] = set()
+        self._playing: dict[str, Screen] = {}
         self._lost: str | None = None
         self._open = ExitStack()
 
-    def join(self, username: str, actor: str = "agent") -> Bot:
+    def join(self, username: str, actor: str = "agent", screen: Screen = lambda *_: True) -> Bot:
         """Puts a bot in the game and writes its `start`. The first bot is the one recorded."""
         if not self._bridge:
             self._bridge = Bridge(self._hear)
@@ -90,7 +98,7 @@ class Session:
         if recording:
             self._record(recording, address, actor)
         self.journal.start(actor=actor, **bot.ask("game"), **bot.observe().state())
-        self._playing.add(actor)
+        self._playing[actor] = screen
         self.start_clock()
         return bot
 
@@ -101,6 +109,8 @@ class Session:
 
     def check(self) -> None:
         """Raises if the run cannot go on. Waiting for a bot calls this."""
+        if threading.current_thread() in self.dismissed:
+            raise Dismissed
         if self._lost:
             raise Disconnected(f"{self._lost}. Check the server's log, and play again.")
         if self._recorder:
@@ -113,23 +123,18 @@ class Session:
     ) -> Outcome:
         """Journals the decision, acts, and journals the result. `keys` go on the decision."""
         self.check()
-        self.decide(bot, action, offered, seen, **keys)
+        keys |= {"actor": bot.actor, "description": action.description, "stage": bot.stage}
+        self.journal.decision(action.key, offered=offered, seen=seen.state(), **keys)
         try:
             outcome = bot.act(action)
             after = bot.observe()
         except BaseException:
             with suppress(UserError):
-                self.journal.result(False, "The run stopped", actor=bot.actor)
+                self.journal.result(False, "Interrupted", actor=bot.actor)
             raise
         self.journal.result(*outcome, actor=bot.actor, **after.state())
         self.say(outcome.text if outcome.ok else f"Failed: {action.description}: {outcome.text}")
         return outcome
-
-    def decide(
-        self, bot: Bot, action: Action, offered: Iterable[Mapping[str, Any]], seen: Observation, **keys: Any
-    ) -> None:
-        keys |= {"actor": bot.actor, "description": action.description, "stage": bot.stage}
-        self.journal.decision(action.key, offered=offered, seen=seen.state(), **keys)
 
     def close(self) -> None:
         """Ends the recording, then takes the bots out of the game."""
@@ -148,7 +153,7 @@ class Session:
         bot = self.bots[actor]
         if type == "disconnected":
             self._lost = f"{actor} lost the server: {keys['reason']}"
-        elif actor in self._playing:
+        elif actor in self._playing and self._playing[actor](type, keys):
             staged = {"stage": bot.stage} if type == "sample" and "health" in keys else {}
             self.journal.write(type, actor=actor, when=when, **keys, **staged)
         if flag := {"death": bot.died, "game_won": bot.won, "dragon_killed": bot.dragon_killed}.get(type):

@@ -2,7 +2,7 @@
 
 import signal
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -45,7 +45,7 @@ def command(
     Example:
       enderproof play demo --arena --record
     """
-    options = dict(locals(), withhold=withhold or ())
+    options: dict[str, Any] = dict(locals(), withhold=withhold or ())
     from enderproof.agent.loop.playing import play
     from enderproof.analysis.text import plain
 

@@ -71,25 +71,28 @@ function find (bot, { names, radius, count, near }) {
     for (let state = block.minStateId; state <= block.maxStateId; state++) states.set(state, block.name)
   }
   const open = at => SIDES.some(side => bot.registry.blocksByStateId[bot.world.getBlockStateId(at.plus(side))]?.boundingBox === 'empty')
-  const found = []
+  const sections = bot.world.getColumns().flatMap(({ chunkX, chunkZ, column }) => column.sections.flatMap((section, index) => {
+    const corner = new Vec3(chunkX * 16, index * 16 + (column.minY ?? 0), chunkZ * 16)
+    const palette = section?.palette ?? section?.data?.palette
+    if (!section || (palette && !palette.some(state => states.has(state)))) return []
+    return [{ column, corner, distance: centre.max(corner).min(corner.offset(15, 15, 15)).distanceTo(centre) }]
+  }))
+  const nearer = (a, b) => a.distance - b.distance
   const inside = new Vec3(0, 0, 0)
-  for (const { chunkX, chunkZ, column } of bot.world.getColumns()) {
-    column.sections.forEach((section, index) => {
-      const corner = new Vec3(chunkX * 16, index * 16 + (column.minY ?? 0), chunkZ * 16)
-      const palette = section?.palette ?? section?.data?.palette
-      if (!section || corner.offset(8, 8, 8).distanceTo(centre) > radius + 14 || (palette && !palette.some(state => states.has(state)))) return
-      for (let i = 0; i < 4096; i++) {
-        const name = states.get(column.getBlockStateId(inside.set(i & 15, corner.y + (i >> 8), (i >> 4) & 15)))
-        if (name) found.push({ name, position: new Vec3(corner.x + inside.x, inside.y, corner.z + inside.z) })
-      }
-    })
+  let found = []
+  for (const { column, corner, distance: least } of sections.sort(nearer)) {
+    const limit = found[count - 1]?.distance ?? radius
+    if (least > limit) break
+    for (let i = 0; i < 4096; i++) {
+      const name = states.get(column.getBlockStateId(inside.set(i & 15, corner.y + (i >> 8), (i >> 4) & 15)))
+      if (!name) continue
+      const position = new Vec3(corner.x + inside.x, inside.y, corner.z + inside.z)
+      const distance = position.distanceTo(centre)
+      if (distance <= limit && open(position)) found.push({ name, position, distance })
+    }
+    found = found.sort(nearer).slice(0, count)
   }
-  const distance = ({ position }) => position.distanceTo(centre)
-  const nearest = []
-  for (const block of found.filter(block => distance(block) <= radius).sort((a, b) => distance(a) - distance(b))) {
-    if (open(block.position) && nearest.push(block) === count) break
-  }
-  return nearest
+  return found
 }
 
 // Every crafting recipe of minecraft-data, by the item that it makes.

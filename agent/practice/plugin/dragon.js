@@ -13,7 +13,10 @@ class Dragon {
   // `hovers`: once wounded it stays in the air above the fountain, so that the last blow finds it flying.
   constructor (fountain, health, hovers) {
     Object.assign(this, { centre: fountain.offset(0.5, 0, 0.5), health, hovers, heading: 0, strafed: false })
-    this.position = this.centre.offset(CIRCLE.radius, CIRCLE.height, 0)
+    // As in vanilla, the flight does not follow from the seed.
+    const bearing = Math.random() * 2 * Math.PI
+    Object.assign(this, { circling: Math.random() < 0.5 ? 1 : -1, patience: 220 + Math.random() * 80 })
+    this.position = this.centre.offset(CIRCLE.radius * Math.cos(bearing), CIRCLE.height, CIRCLE.radius * Math.sin(bearing))
     this.enter('holding')
   }
 
@@ -45,11 +48,13 @@ class Dragon {
   }
 
   holding (target) {
-    const angle = Math.atan2(this.position.z - this.centre.z, this.position.x - this.centre.x) + 0.3
+    const angle = Math.atan2(this.position.z - this.centre.z, this.position.x - this.centre.x) + 0.3 * this.circling
     this.fly(this.centre.offset(CIRCLE.radius * Math.cos(angle), CIRCLE.height + 2 * Math.sin(angle * 2), CIRCLE.radius * Math.sin(angle)))
     if (!target || target.distanceTo(this.centre) > 40) return
-    if (!this.strafed && this.ticks > 230) return this.enter('strafing')
-    const away = new Vec3(this.centre.x - target.x || 1, 0, this.centre.z - target.z).normalize()
+    if (!this.strafed && this.ticks > this.patience) return this.enter('strafing')
+    // Not quite opposite, where the pillar would hide it.
+    const bearing = Math.atan2(this.centre.z - target.z, this.centre.x - target.x) + 0.8 * this.circling
+    const away = new Vec3(Math.cos(bearing), 0, Math.sin(bearing))
     if (!this.strafed || this.ticks < 40 || this.position.minus(this.centre).dot(away) < 0) return
     this.perch = this.centre.plus(away.scaled(NECK + 2.5)).offset(0, 3, 0)
     this.gate = this.perch.plus(away.scaled(8)).offset(0, 8, 0)

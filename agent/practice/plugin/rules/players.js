@@ -6,6 +6,9 @@ const { Vec3 } = require('vec3')
 const KEEP_VIEW = 0x18
 const HANDLED_HERE = ['block_dig', 'block_place', 'window_click', 'close_window', 'set_creative_slot', 'held_item_slot', 'use_entity', 'client_command', 'chat', 'tab_complete', 'update_sign']
 
+// As in vanilla, a new player appears somewhere near the spawn point, whatever the seed.
+const scattered = point => point.map((value, axis) => axis === 1 ? value : value + Math.floor(Math.random() * 7) - 3)
+
 module.exports = arena => {
   const { serv, registry, log, state, levels } = arena
   const { dimensionCodec } = registry.loginPacket
@@ -45,9 +48,9 @@ module.exports = arena => {
     }
     client.on('teleport_confirm', packet => { confirmed = packet.teleportId })
 
-    function place (position) {
+    function place (position, turn = 0) {
       player.position = player.knownPosition = position
-      client.write('position', { ...position, yaw: 0, pitch: 0, flags: KEEP_VIEW, teleportId: ++teleportId })
+      client.write('position', { ...position, yaw: turn, pitch: 0, flags: KEEP_VIEW, teleportId: ++teleportId })
       player.emit('placed')
       player.updateAndSpawn()
       player.updateHealth(player.health)
@@ -74,7 +77,7 @@ module.exports = arena => {
       if (!/^\w{1,16}$/.test(client.username)) return client.end('A name has at most 16 letters, digits and underscores')
       if (serv.uuidToPlayer[client.uuid]) return client.end('A player of that name is already connected')
       const record = state.players[client.uuid] ??= {
-        name: client.username, position: levels.overworld.terrain.spawn, dimension: 'overworld', health: 20, food: 20, slots: [], advancements: {}, stats: {}
+        name: client.username, position: scattered(levels.overworld.terrain.spawn), dimension: 'overworld', health: 20, food: 20, slots: [], advancements: {}, stats: {}
       }
       const position = new Vec3(...record.position)
       Object.assign(player, { record, username: client.username, uuid: client.uuid, world: levels[record.dimension], position })
@@ -96,7 +99,7 @@ module.exports = arena => {
       const at = record.position.map(value => Number.isInteger(value) ? value.toFixed(1) : value).join(', ')
       log.info(`${player.username}[/127.0.0.1:${client.socket.remotePort}] logged in with entity id ${player.id} at (${at})`)
       player.emit('joined')
-      place(position)
+      place(position, Math.random() * 360)
       arena.announce(`${player.username} joined the game`)
     }
 

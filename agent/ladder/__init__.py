@@ -1,0 +1,1 @@
+"""A deterministic plan from wood to netherite armour, which asks a model only when it is blocked."""
