@@ -15,6 +15,7 @@ ORANGE = "#e69f00"
 VERMILION = "#d55e00"
 PURPLE = "#cc79a7"
 INDIGO = "#7a68c4"
+SAND = "#cfc5a5"
 GREY = "#9aa1ab"
 SLATE = "#5f6b7a"
 
@@ -31,7 +32,7 @@ BUCKETS = {
     "acting": BLUE,
     "failed": VERMILION,
     "waiting": SKY,
-    "idle": YELLOW,
+    "idle": SAND,
     "dead": PURPLE,
     "offline": SLATE,
     "unknown": GREY,

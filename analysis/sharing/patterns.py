@@ -37,6 +37,7 @@ _SUFFIXES = {"js", "ts", "py", "md", "rs", "sh", "rb", "go", "cs", "kt", "gz", "
 _COUNTRIES = "|".join(
     f"{a}[{''.join(b for b in ascii_lowercase if a + b not in _SUFFIXES)}]" for a in ascii_lowercase
 )
+_SPEAKS = r"\b(?i:chat|says?|said|tell|told|whisper(?:ed)?|announced|wrote|claimed)\b"
 _NUMBER = r"[-−~]?\d{1,9}(?:\.\d+)?"
 
 KEY, ADDRESS, POSITION = rf"\1{REDACTED}", r"\1[address]", r"\1[position]"
@@ -44,7 +45,7 @@ _FIELD = f"(?i:{SECRET_FIELD})"
 
 ALWAYS = (
     Rule("PRIVATE KEY", r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[\w\s+/=]|\\+[nr/])+", KEY),
-    Rule(f"{KEY_PREFIX}|AKIA", f"{START}(?:{KEY_SHAPE})", KEY),
+    Rule(f"{KEY_PREFIX}|AKIA", rf"{START}(?:{KEY_SHAPE}|(?:{KEY_PREFIX})[\w-]+…)", KEY),
     Rule("[Bb]earer |Basic ", r"([Bb]earer |(?i:authorization)\W{1,8}Basic )[\w.~+/=-]{12,}", KEY),
     Rule(_FIELD, rf"""({_FIELD}{_IS}{_QUOTE})[^"'`\\]+""", KEY),
     Rule(_FIELD, rf"""({_FIELD}\s{{0,4}}[:=]\s{{0,4}}|--{_FIELD} )[^\s"'`\\,;&\[{{(]{{4,}}""", KEY),
@@ -95,8 +96,8 @@ REDACTING = (
     Rule(r"[xyzXYZ]\W", rf"(\b[xyzXYZ](?:{_IS}| )){_NUMBER}", POSITION),
     Rule("<", r"<\w{3,16}> [^\n]+", "[chat]"),
     Rule(
-        "(?i:chat|sa[yi]|tell|told|whisper|announce|wrote|claim)",
-        r"""(\b(?i:chat|says?|said|tell|told|whisper(?:ed)?|announced|wrote|claimed)\b[ :(]{0,3}["'`“])[^\n]*(["'`”…])""",
+        _SPEAKS,
+        rf"""({_SPEAKS}[ :(]{{0,3}}["'`“])[^\n]*(["'`”…])""",
         r"\1[chat]\2",
     ),
 )

@@ -14,6 +14,7 @@ from enderproof.analysis.store.tables import ITEMS, OPTIONS, TABLES, Column
 
 _ROLES = {"agent", "bot", "server", "observer", "recorder", "system", "unknown", "user", "assistant", "chat"}
 _SECRET_NAME = re.compile(f"(?:{SECRET_FIELD})$", re.I)
+_FIELD_NAME = re.compile("[a-z]{1,12}")
 _PRIVATE_KEYS = re.compile(r"[xyz]|seed|chat|quote|(?:\w+_)?(?:position|waypoint|pos|[xz])")
 # Free text in which chat and coordinates can take any form. Columns of JSON go with them.
 _UNVETTED = {
@@ -55,12 +56,16 @@ class Scrubber:
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, dict):
-            return {self.value(key): self._field(str(key), item) for key, item in value.items()}
+            return {self._key(key): self._field(str(key), item) for key, item in value.items()}
         return [self.value(item) for item in value] if isinstance(value, list | tuple) else value
 
-    def select(self, table: str) -> str:
-        """The SELECT of a whole table as it is safe to share, with the same columns. Run it on `run`."""
-        return f"SELECT {', '.join(self._column(table, one) for one in TABLES[table].columns)} FROM {table}"
+    def select(self, table: str, rows: str | None = None) -> str:
+        """The SELECT of a table as it is safe to share, with the same columns. Run it on `run`.
+
+        `rows` names a relation with some of the table's rows, to be read in its place.
+        """
+        columns = ", ".join(self._column(table, column) for column in TABLES[table].columns)
+        return f"SELECT {columns} FROM {rows or table}"
 
     def sql(self, expression: str) -> str:
         """`text` as an SQL expression, for queries on `run`."""
@@ -71,6 +76,10 @@ class Scrubber:
             if hinted(text):
                 text = replace(replacement, text)
         return text
+
+    def _key(self, key: Any) -> Any:
+        """The name of a field stays, even if a player has the same name in other letters."""
+        return key if key not in self.aliases and _FIELD_NAME.fullmatch(str(key)) else self.value(key)
 
     def _field(self, key: str, item: Any) -> Any:
         if isinstance(item, str) and _SECRET_NAME.search(key):

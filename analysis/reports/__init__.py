@@ -1,0 +1,1 @@
+"""Pages about one run or many, rendered from plain data."""

@@ -1,0 +1,64 @@
+"""All that a report may say of one run, with nothing in it that must not be shared."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from enderproof.analysis.overview.totals import Summary
+from enderproof.analysis.sharing.scrubber import Scrubber
+
+Row = dict[str, Any]
+
+CLAIMS = ("version", "difficulty", "game_mode", "seed", "strategy")
+
+
+@dataclass(frozen=True)
+class Film:
+    """A run's video. It is plain data, because the analysis reads no video."""
+
+    sources: list[str]
+    """The URL of each file, in playing order."""
+    segments: list[tuple[int, float, float, float | None, float]]
+    """Which source; where in it and how long; the run time at its start, or None in a pause; its rate."""
+    note: str | None = None
+
+    @property
+    def seconds(self) -> float:
+        return sum(segment[2] for segment in self.segments)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`verdict` is as `verify --json` prints it. `note` says why its policy may not suit the run."""
+
+    verdict: Row
+    note: str | None = None
+    lines: dict[str, str] = field(default_factory=dict)
+    """The text of some lines that it cites, by `file:line`."""
+
+
+class Facts:
+    """`data` is the summary's JSON, `sections` its long-run part, and `verdict` the verdict's, or None."""
+
+    def __init__(
+        self, summary: Summary, safe: Scrubber, judgement: Judgement | None = None, film: Film | None = None
+    ) -> None:
+        self.run, self.prices, self.safe, self.film = summary.run, summary.prices, safe, film
+        self.sections: Row = safe.value(dict(summary.sections))
+        self.data: Row = safe.value({k: v for k, v in summary.data.items() if k not in summary.sections})
+        self.claims: Row = safe.value({name: getattr(self.run.claims, name) for name in CLAIMS})
+        self.verdict: Row | None = judgement and safe.value(judgement.verdict)
+        self.verdict_note = judgement and judgement.note
+        self.lines: dict[str, str] = safe.value(judgement.lines) if judgement and not safe.redact else {}
+
+    @property
+    def team(self) -> bool:
+        return len(self.data["actors"]) > 1
+
+    def split(self, name: str) -> Row | None:
+        return next((split for split in self.data["splits"] if split["name"] == name), None)
+
+    @property
+    def problems(self) -> list[Row]:
+        """The checks that neither passed nor were skipped."""
+        checks = self.verdict["checks"] if self.verdict else []
+        return [check for check in checks if check["status"] not in ("pass", "skipped")]

@@ -1,0 +1,69 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from enderproof.cli.commands.summary import Dialect, Origin
+
+
+def command(
+    runs: Annotated[
+        list[Path], typer.Argument(metavar="RUN...", help="Run folders, journal files or a folder of runs.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .html or .md file.")],
+    policy: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="As for verify, or none to leave the verdict out.")
+    ] = "speedrun",
+    world: Annotated[Path | None, typer.Option(metavar="DIR", help="The save or its server folder.")] = None,
+    video: Annotated[Path | None, typer.Option(metavar="FILE", help="The recording.")] = None,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A server log or a folder of them.")
+    ] = None,
+    offset: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The video time at which run time is zero.")
+    ] = None,
+    dialect: Dialect = None,
+    origin: Origin = None,
+    prices: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Model prices, in TOML or JSON.")
+    ] = None,
+    embed_video: Annotated[
+        bool, typer.Option("--embed-video", help="Put the video in the page, instead of a link to it.")
+    ] = False,
+    redact: Annotated[
+        bool, typer.Option("--redact", help="Also leave out chat, player names, coordinates and the seed.")
+    ] = False,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Runs to report at once.")] = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to use.")] = None,
+) -> None:
+    """Write a run's report, or a campaign page over several runs.
+
+    A report is one offline file, and never holds API keys, home folders or addresses.
+    It exits 0 whatever the verdict.
+
+    \b
+    Examples:
+      enderproof report runs/nether-final-08 -o report.html
+      enderproof report runs/team --policy team --redact -o report.md
+      enderproof report runs/* -o campaign.html
+    """
+    from enderproof.analysis.text import plain
+    from enderproof.verify.publish.report import report
+
+    written = report(
+        runs,
+        output,
+        policy=policy,
+        world=world,
+        video=video,
+        logs=logs,
+        offset=offset,
+        dialect=dialect,
+        origin=origin,
+        prices=prices,
+        embed_video=embed_video,
+        redact=redact,
+        jobs=jobs,
+        cluster=cluster,
+    )
+    print(f"Wrote {plain(written)}")

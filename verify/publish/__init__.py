@@ -1,0 +1,1 @@
+"""What is published of a run, with its verdict and its video."""
