@@ -1,6 +1,6 @@
 """Where a statement comes from, and the findings that cite it."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -20,7 +20,7 @@ class Evidence:
 
     def to_dict(self) -> dict[str, Any]:
         always = ("file", "line", "t")
-        return {key: value for key, value in asdict(self).items() if value is not None or key in always}
+        return {key: value for key, value in vars(self).items() if value is not None or key in always}
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,6 @@ class Finding:
         return (Evidence(self.file, self.first_line, self.start_s, self.last_line), *self.related)
 
     def to_dict(self) -> dict[str, Any]:
-        flat = asdict(self)
+        flat = dict(vars(self))
         del flat["details"], flat["related"]
         return {**self.details, **flat, "evidence": [place.to_dict() for place in self.evidence]}
