@@ -48,8 +48,7 @@ def over_readings(module_file: str, name: str) -> str:
 
 @cached
 def _readings(run: Run) -> list[Any]:
-    # An agent that writes programs is seen only when one ends, so none of its readings can be spared.
-    return run.rows(over_readings(__file__, "history"), every=run.value("SELECT EXISTS (FROM programs)"))
+    return run.rows(over_readings(__file__, "history"))
 
 
 @cached
