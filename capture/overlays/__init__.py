@@ -1,0 +1,1 @@
+"""Drawing what the journal recorded onto the run's footage."""
