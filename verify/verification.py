@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from enderproof.analysis.campaign.fanout import fan_out
+from enderproof.analysis.campaign.runs import run_paths
 from enderproof.analysis.dialects.dialect import Dialect, load_dialect
 from enderproof.analysis.errors import UserError
 from enderproof.analysis.evidence import Evidence
@@ -16,12 +17,15 @@ from enderproof.analysis.files import StrPath, sha256
 from enderproof.analysis.store.claims import CONFIG
 from enderproof.analysis.store.run import Run, as_run, open_run
 from enderproof.verify.case import Case, Options
+from enderproof.verify.checks.catalogue import all_witnesses
 from enderproof.verify.checks.check import Check
 from enderproof.verify.checks.recording import video as video_witness
-from enderproof.verify.outcome import Status
+from enderproof.verify.journal.observed import record_count
+from enderproof.verify.outcome import Status, passed
 from enderproof.verify.policies.loading import load_policy, selected
 from enderproof.verify.policies.policy import BadPolicy, Policy
 from enderproof.verify.verdict import Result, Verdict
+from enderproof.verify.witnesses.journal import place
 
 _RUN_FILES = (CONFIG, "events.jsonl", "events.jsonl.gz", "victory.json")
 
@@ -54,7 +58,7 @@ def verify(
     jobs: int | None = None,
     cluster: str | None = None,
 ) -> Any:
-    """The `Verdict` on whether a run happened as claimed. A list of runs gives a list of verdicts.
+    """The `Verdict` on whether a run happened as claimed. A list or a folder of runs gives a list.
 
     `policy` is a built-in name or a TOML file, and `checks` adds your own to it. `world`, `video` and
     `logs` name witnesses that are not where the layout puts them. `hashes=False` leaves out the
@@ -68,10 +72,9 @@ def verify(
     options = Options(_given("world", world), film, _given("logs", logs), deep, offset)
     mapping = None if dialect is None else load_dialect(dialect)
     request = Request(load_policy(policy, checks), options, mapping, origin, hashes)
-    several = isinstance(run, list | tuple)
-    verdicts = (
-        list(_each(request, run, jobs, cluster)) if isinstance(run, list | tuple) else [_one(request, run)]
-    )
+    runs = run_paths(run)
+    several = isinstance(run, list | tuple) or runs not in ([run], [Path(str(run))])
+    verdicts = list(_each(request, runs, jobs, cluster)) if several else [_one(request, runs[0])]
     if junit is not None:
         from enderproof.verify.junit import write_junit
 
@@ -122,11 +125,17 @@ def _unreadable(path: Path, policy: Policy, cause: str) -> Verdict:
 
 
 def _judge(run: Run, request: Request) -> Verdict:
+    if not record_count(run):
+        verdict = _unreadable(
+            run.folder, request.policy, "The journal holds no record. Restore it from its source."
+        )
+        return replace(verdict, run=run.name, provenance=run.claims.provenance)
     options = request.options
     if options.video and not options.video.is_absolute():
         options = replace(options, video=_given("video", run.folder / options.video))
     case = Case(run, request.policy, options, set(run.journals))
     results = [_result(one, case) for one in selected(case.policy)]
+    results += _missing_witnesses(case, results)
     results = [_with_video_times(result, case) for result in results]
     results.sort(key=lambda result: list(Status).index(result.status))
     inputs = _hashes(case) if request.hashes else {}
@@ -142,14 +151,24 @@ def _result(check: Check, case: Case) -> Result:
     )
 
 
+def _missing_witnesses(case: Case, results: list[Result]) -> Iterator[Result]:
+    """A required witness counts even if no check that ran has said that it is missing."""
+    told = {result.message for result in results if result.status is Status.UNPROVEN}
+    for name, witness in all_witnesses().items():
+        if case.requires(name):
+            present = Check(f"{name}-present", "witnesses", "", lambda _: passed(1, ""), (witness,))(case)
+            if present.status is not Status.PASS and present.message not in told:
+                yield Result(f"{name}-present", "witnesses", Status.UNPROVEN, present.message)
+
+
 def _with_video_times(result: Result, case: Case) -> Result:
     footage = case.testimony.get(video_witness.name)
     if footage is None or isinstance(footage, Exception) or footage.basis == "assumed":
         return result
 
-    def timed(place: Evidence) -> Evidence:
-        seconds = footage.to_video(place.t) if place.video_s is None and place.t is not None else None
-        return place if seconds is None else replace(place, video_s=round(seconds, 3))
+    def timed(cited: Evidence) -> Evidence:
+        seconds = footage.to_video(cited.t) if cited.video_s is None and cited.t is not None else None
+        return cited if seconds is None else replace(cited, video_s=round(seconds, 3))
 
     return replace(result, evidence=tuple(map(timed, result.evidence)))
 
@@ -157,16 +176,11 @@ def _with_video_times(result: Result, case: Case) -> Result:
 def _hashes(case: Case) -> dict[str, str | None]:
     folder, claims = case.run.folder, case.run.claims
     paths = {*case.inputs, *([folder / claims.file] if claims.file and not claims.error else [])}
-    named = {_relative(path, folder): path for path in paths}
+    named = {place(case.run, path).file: path for path in paths}
     for kind, path in (("policy", case.policy.file), ("dialect", case.run.dialect.path)):
         if path:
             named[f"{kind}:{path.name}"] = path
     return {name: _hash(path) for name, path in sorted(named.items())}
-
-
-def _relative(path: Path, folder: Path) -> str:
-    same_drive = path.absolute().anchor == folder.absolute().anchor
-    return Path(os.path.relpath(path, folder) if same_drive else path).as_posix()
 
 
 def _hash(path: Path) -> str | None:

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from enderproof.cli.commands.summary import Dialect, Origin
+from enderproof.cli.options import Cluster, Dialect, Jobs, Json, Origin, Runs
 
 
 def command(
-    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Run folders or journal files.")],
+    runs: Runs,
     policy: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="speedrun, strict, ladder, team or a TOML file.")
     ] = "speedrun",
@@ -23,13 +23,13 @@ def command(
     ] = None,
     dialect: Dialect = None,
     origin: Origin = None,
-    json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each run.")] = False,
+    json: Json = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Show every check and every place.")
     ] = False,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Runs to verify at once.")] = None,
-    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to use.")] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
 ) -> None:
     """Say whether a run happened as claimed.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.store.queries import cached
@@ -11,6 +11,7 @@ from enderproof.analysis.text import clock
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import damaged_lines, last_record
+from enderproof.verify.journal.observed import tick
 from enderproof.verify.outcome import (
     CITED,
     Outcome,
@@ -63,7 +64,7 @@ def _limited(
     run, claimed = case.run, case.claim(claim)
     turns = sum(len(steering.t) for steering in steerings(run))
     if not turns:
-        if claimed is None and not _display_turns(run):
+        if claimed is None and not _display(run).shown:
             return skipped("The run logs no camera turns and claims no limits")
         return unproven("The run should log its camera turns, and logs none")
     limit = USUAL[claim] if claimed is None else claimed
@@ -93,8 +94,12 @@ def _place(run: Run, t: float, line: int) -> Evidence:
 
 
 @cached
-def _display_turns(run: Run) -> int:
-    return int(run.value("SELECT count(*) FROM turns WHERE source = 'display'"))
+def _display(run: Run) -> Any:
+    tick(run)
+    return run.one(
+        """SELECT coalesce(sum(readings), 0) AS shown, coalesce(max(widest), 0) AS widest
+           FROM ticks WHERE stream = 'display turns'"""
+    )
 
 
 def _is_mirrored(case: Case) -> bool:
@@ -102,7 +107,7 @@ def _is_mirrored(case: Case) -> bool:
     native = case.run.value("SELECT bool_or(capture = 'native') FROM recordings")
     reports = any(rule.table == "turns" and "dt_ms" not in rule.fields for rule in case.run.dialect.rules)
     steered = case.claim("requires_nether") or case.claim("camera_rate")
-    return bool(_display_turns(case.run) or (native and reports and steered))
+    return bool(_display(case.run).shown or (native and reports and steered))
 
 
 @check("camera", replaces=["noAbruptDisplayTurnsOutsideDimensionTransitions"])
@@ -116,19 +121,17 @@ def no_abrupt_view(case: Case, *, max_degrees: float = 45.01) -> Outcome:
     run = case.run
     if not _is_mirrored(case):
         return skipped("The run was not shown in the native client")
-    if not _display_turns(run):
+    if not _display(run).shown:
         return unproven("The native client logged no view")
-    rows = run.rows(
-        """SELECT file, line, t, abs(degrees) AS degrees FROM turns
-           WHERE source = 'display' AND abs(degrees) > $most ORDER BY t, line LIMIT 10000""",
-        most=max_degrees,
-    )
+    wide = """SELECT file, line, t, abs(degrees) AS degrees FROM turns
+              WHERE source = 'display' AND abs(degrees) > $most ORDER BY t, line LIMIT 10000"""
+    rows = run.rows(wide, most=max_degrees) if _display(run).widest > max_degrees else []
     faults = [
         (f"The view jumped {row.degrees:.1f}° at {clock(row.t)}", cite(row))
         for row in rows
         if not any(start <= row.t <= stop for start, stop in view_resets(run))
     ]
-    return judge(faults, _display_turns(run), f"{count(_display_turns(run), 'displayed turn')}, none abrupt")
+    return judge(faults, _display(run).shown, f"{count(_display(run).shown, 'displayed turn')}, none abrupt")
 
 
 @check("camera", replaces=["craftScreen", "inventoryScreen"])

@@ -34,12 +34,10 @@ def config(case: Case) -> Claims:
 
 @check("claims", replaces=["newSeed", "difficultyMatchesDisplay"])
 def claims_agree(case: Case) -> Outcome:
-    """The policy's pins, the configuration and each start in the journal agree on seed, difficulty and the rest."""
+    """The policy's pins, the configuration and the journal agree on the seed, difficulty and the rest."""
     run, pins = case.run, case.policy.pins
     if run.claims.error:
         return unproven(run.claims.error, Evidence(CONFIG))
-    if case.requires("config"):
-        config(case)
     faults, compared = [], []
     for name in _PINNED:
         what, told = name.replace("_", " "), list(_statements(case, name))
@@ -79,7 +77,8 @@ def controller_model(case: Case) -> Outcome:
     rows = case.run.rows(
         """SELECT model, count(*) AS calls, arg_min({file: file, line: line, t: t}, n) AS first FROM steps
            WHERE CASE WHEN model IS NULL OR model = $none
-                      THEN len(offered) > 1 OR choice <> action OR model IS NULL AND offered IS NULL ELSE true END
+                      THEN len(offered) > 1 OR choice <> action OR model IS NULL AND offered IS NULL
+                      ELSE true END
            GROUP BY model ORDER BY calls DESC, model""",
         none=NO_MODEL,
     )

@@ -8,7 +8,7 @@ from enderproof.analysis.store.claims import CONFIG
 from enderproof.analysis.text import clock
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.journal.observed import step_count
+from enderproof.verify.journal.observed import record_count, step_count
 from enderproof.verify.outcome import Outcome, cite, count, failed, passed, skipped, unproven
 
 Provenance = Literal["recorded", "practice", "synthetic"]
@@ -39,14 +39,14 @@ def deaths(case: Case, *, max_deaths: int | None = None) -> Outcome:
     words = f"{count(len(found), 'death')}, first at {clock(found[0].t)}" if found else "No deaths"
     if max_deaths is not None and len(found) > max_deaths:
         return failed(f"{words}; the policy allows {max_deaths or 'none'}", *map(cite, found[max_deaths:]))
-    return passed(run.value("SELECT count(*) FROM events"), words, *map(cite, found[:20]), deaths=len(found))
+    return passed(record_count(run), words, *map(cite, found[:20]), deaths=len(found))
 
 
 @check("conduct")
 def provenance(
     case: Case, *, accept: Sequence[Provenance] = ("recorded", "practice", "synthetic")
 ) -> Outcome:
-    """The run's provenance is one of `accept`: `recorded`, `practice` (the arena) or `synthetic` (generated)."""
+    """The provenance is one of `accept`: `recorded`, `practice` (the arena) or `synthetic` (generated)."""
     claims = case.run.claims
     if claims.provenance not in accept:
         return failed(
@@ -69,7 +69,7 @@ def loops(case: Case, *, max_count: int | None = None, max_seconds: float | None
 
 @check("conduct")
 def stalls(case: Case, *, max_count: int | None = None, max_seconds: float | None = None) -> Outcome:
-    """There are at most `max_count` stalls, which last at most `max_seconds` in all. Off unless one is set."""
+    """There are at most `max_count` stalls, lasting at most `max_seconds` in all. Off unless one is set."""
     if max_count is None and max_seconds is None:
         return skipped("The policy sets no cap")
     from enderproof.analysis.loops.stalls import stalls as find

@@ -6,7 +6,7 @@ from enderproof.analysis.text import clock, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import faults_of, judge_faults
-from enderproof.verify.journal.observed import observe, starts, step_count
+from enderproof.verify.journal.observed import observe, starts, step_count, tick
 from enderproof.verify.outcome import (
     Outcome,
     cite,
@@ -103,18 +103,25 @@ def telemetry_unbroken(case: Case, *, max_silence_s: float = 10.0, max_dropout_s
     other records go on. Loading another dimension is exempt.
     """
     run = case.run
-    rows = run.rows(query(__file__, "dropouts"), silence=max_silence_s, dropout=max_dropout_s)
-    if not rows:
+    tick(run)
+    streams = run.rows(query(__file__, "dropouts"), shortest=min(max_silence_s, max_dropout_s))
+    if not streams:
         return skipped("The journal has no regular telemetry")
-    holes = sorted((row for row in rows if row.start is not None), key=lambda row: (row.start, row.stream))
-    if not holes:
-        return passed(sum(row.seconds for row in rows), "No hole in the telemetry")
-    first = holes[0]
-    edges = run.rows(
-        """(SELECT file, line, t FROM events WHERE t >= $stop ORDER BY t, line LIMIT 1) UNION ALL
-           (SELECT file, line, t FROM events WHERE t <= $start ORDER BY t DESC, line DESC LIMIT 1)""",
-        start=first.start,
-        stop=first.stop,
+    for start, stop, row in sorted((*hole, one) for one in streams for hole in one.holes):
+        span = {"start": start, "stop": stop, "began": row.began, "ended": row.ended}
+        near = run.one(query(__file__, "hole"), actor=row.actor, **span)
+        limit = 2 * max_silence_s if near.loading else max_dropout_s if near.alive else max_silence_s
+        if stop - start > limit and not near.interrupted:
+            words = f"No {row.stream} for {stop - start:.1f} s, from {clock(start)}"
+            return unproven(words, *_edges(case, start, stop))
+    return passed(sum(row.seconds for row in streams), "No hole in the telemetry")
+
+
+def _edges(case: Case, start: float, stop: float) -> list[Evidence]:
+    rows = case.run.rows(
+        """(SELECT file, line, t FROM events WHERE t > $start ORDER BY t, line LIMIT 1) UNION
+           (SELECT file, line, t FROM events WHERE t >= $stop ORDER BY t, line LIMIT 1) ORDER BY line""",
+        start=start,
+        stop=stop,
     )
-    words = f"No {first.stream} for {first.stop - first.start:.1f} s, from {clock(first.start)}"
-    return unproven(words, *map(cite, sorted(edges, key=lambda row: -row.line)))
+    return list(map(cite, rows))

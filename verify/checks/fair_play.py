@@ -1,18 +1,15 @@
 """The player moved, and came by its items, only as survival allows."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from enderproof.analysis.text import clock, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.journal import items
 from enderproof.verify.journal.damage import Fault, judge_faults
 from enderproof.verify.journal.fight import fight
-from enderproof.verify.journal.holdings import Deeds, holdings
+from enderproof.verify.journal.holdings import holdings
 from enderproof.verify.journal.observed import step_count
 from enderproof.verify.outcome import Outcome, count, judge_rows, unproven
 
@@ -73,7 +70,8 @@ def _tickets(case: Case, actor: str, pearl: float) -> Iterator["Ticket"]:
     for row in case.run.rows(
         """SELECT t, 60 AS lasts FROM deaths WHERE actor = $actor
            UNION ALL SELECT t, 1e9 FROM milestones WHERE actor = $actor AND name = 'credits'
-           UNION ALL SELECT t, 30 FROM marks WHERE kind = 'server' OR kind = 'start' AND actor = $actor AND session > 0
+           UNION ALL SELECT t, 30 FROM marks
+           WHERE kind = 'server' OR kind = 'start' AND actor = $actor AND session > 0
            ORDER BY t""",
         actor=actor,
     ):
@@ -101,39 +99,18 @@ def items_explained(case: Case, *, lenience: float = 1.0) -> Outcome:
     if not found.readings:
         return unproven("The journal logs no inventory")
     faults = islice(Ledger(run, lenience).faults(), ENOUGH)
-    gains = sum(any(number > 0 for number in change.delta.values()) for change in found.changes)
-    return judge_faults(run, faults, found.readings, f"{count(gains, 'gain')} of items, all explained")
+    return judge_faults(run, faults, found.readings, f"{count(found.gains, 'gain')} of items, all explained")
 
 
 @check("fair-play")
 def inventories_agree(case: Case) -> Outcome:
     """A result or an observation holds no scarce items that the records on both sides of it lack."""
-    from enderproof.verify.journal.ledger import LOOTING, MAKING
+    from enderproof.verify.journal.disagreements import disagreements
 
     run, found = case.run, holdings(case.run)
     if not found.readings:
         return unproven("The journal logs no inventory")
-    faults = []
-    for actor in run.actors:
-        repeats: Counter[str] = Counter()
-        for there, back in pairwise(change for change in found.changes if change.actor == actor):
-            undone = there.delta == {item: -number for item, number in back.delta.items()}
-            alone = there.source not in ("state reading", there.earlier_source, back.source)
-            scarce = {item: number for item, number in there.delta.items() if items.supply(item).scarce}
-            if not (undone and alone and scarce and back.t - there.t <= 1.5):
-                continue
-            repeats[key := f"{there.source} {scarce}"] += 1
-            item, number = max(scarce.items(), key=lambda pair: pair[1])
-            # A crafting grid or a chest can swallow at once what the last action gave.
-            swallowed = back.earlier_source != "result" and any(
-                deed.says(MAKING | LOOTING) for deed in Deeds(run, actor).between(back.t, back.t)
-            )
-            if (number >= 2 and not swallowed) or repeats[key] == 3:
-                more = f"{abs(number):,} {'more' if number > 0 else 'fewer'} {plain(item, 40)}"
-                words = f"The {there.source} at {clock(there.t)} holds {more} than the records around it"
-                faults.append(Fault(words, there.place))
-            if len(faults) >= 20:
-                break
+    faults = [fault for actor in run.actors for fault in islice(disagreements(run, actor), ENOUGH)]
     return judge_faults(
         run, faults, found.readings, f"{count(found.readings, 'inventory', 'inventories')} agree"
     )
@@ -143,7 +120,8 @@ def inventories_agree(case: Case) -> Outcome:
 def no_game_mode_change(case: Case) -> Outcome:
     """The journal logs no change to a game mode other than survival, or than the one the policy pins."""
     rows = case.run.rows(
-        """SELECT file, line, t, 'The game mode changed to ' || coalesce(name[:40], 'an unknown one') AS message
+        """SELECT file, line, t,
+                  'The game mode changed to ' || coalesce(name[:40], 'an unknown one') AS message
            FROM marks WHERE kind = 'game_mode' AND lower(name) IS DISTINCT FROM $mode""",
         mode=case.policy.pins.get("game_mode", "survival"),
     )

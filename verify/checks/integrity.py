@@ -8,7 +8,7 @@ from enderproof.analysis.text import plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import damaged_lines, faults_of, judge_faults
-from enderproof.verify.journal.observed import step_count
+from enderproof.verify.journal.observed import record_count, step_count
 from enderproof.verify.outcome import Outcome, cite, count, judge_rows, passed, skipped, unproven
 
 
@@ -31,9 +31,9 @@ def journal_intact(case: Case) -> Outcome:
            WHERE file = first_file AND line - first_line > 5 ORDER BY file, line LIMIT 20"""
     )
     if copies:
-        words = f"{count(copies[0].copies, 'line')} written again; the first repeats line {copies[0].first_line:,}"
+        words = f"{count(copies[0].copies, 'line')} written again, from line {copies[0].first_line:,} on"
         return unproven(words, *map(cite, copies))
-    records = run.value("SELECT count(*) FROM events")
+    records = record_count(run)
     torn = run.rows("SELECT file, line, t FROM rejected ORDER BY file, line LIMIT 20")
     rest = f"{count(len(torn), 'line')} torn by a crash, outside play" if torn else "none damaged"
     return passed(records, f"{count(records, 'record')}, {rest}", *map(cite, torn))
@@ -76,7 +76,7 @@ def clock_in_order(case: Case, *, max_late_s: float = 1.0) -> Outcome:
             return judge_rows(moved, 0, "")
         if steps := [row for row in faults if row.kind == "step"]:
             return unproven(f"The clock goes back {steps[0].seconds:.1f} s", *map(cite, steps))
-    records = run.value("SELECT count(*) FROM events")
+    records = record_count(run)
     return passed(records, f"{count(records, 'record')} in time order")
 
 

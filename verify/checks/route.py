@@ -33,12 +33,10 @@ def nether_route(case: Case) -> Outcome:
         spans = [
             (one.since - 5, one.t + NOTICED_S) for one, track in crossings if track.cite(one.after) in seen
         ]
-        if logged and told and not any(start <= logged.t <= stop for start, stop in spans):
-            if logged.t < (run.end_s or 0) - 2:
-                words = (
-                    f"An {what} the Nether is logged at {clock(logged.t)}, but the dimension does not change"
-                )
-                return failed(words, cite(logged))
+        checkable = logged and told and logged.t < (run.end_s or 0) - 2
+        if checkable and not any(start <= logged.t <= stop for start, stop in spans):
+            words = f"An {what} the Nether is logged at {clock(logged.t)}, but the dimension does not change"
+            return failed(words, cite(logged))
     if not case.claim("requires_nether"):
         return skipped("The run does not claim the Nether route")
     first, second = entered or next(iter(entries), None), left or next(iter(exits), None)

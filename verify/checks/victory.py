@@ -168,8 +168,7 @@ def victory_file(case: Case, *, max_delay_s: float = 10.0) -> Outcome:
             failed(f"{FILE} does not claim the {lacks}", here) if case.expects_kill else skipped("No claim")
         )
     if win is None or found.death is None:
-        outcome = not_achieved(case, f"{FILE} claims a win that the journal does not log", found.death, here)
-        return outcome
+        return not_achieved(case, f"{FILE} claims a win that the journal does not log", found.death, here)
     if faults := list(_mismatches(case, claimed, win, max_delay_s)):
         return judge(((words, here) for words in faults), 1, "")
     if claimed.t is None and case.run.origin_wall:
@@ -191,6 +190,6 @@ def _mismatches(case: Case, claimed: Victory, win: Any, max_delay_s: float) -> I
     if claimed.t is not None and abs(claimed.t - win.t) > max_delay_s:
         yield f"{FILE} is dated {clock(claimed.t)}, but the win came at {clock(win.t)}"
     last = run.value("SELECT arg_max(step, n) FROM steps WHERE t <= $t", t=win.t)
-    if type(claimed.steps) is int and last is not None and claimed.steps - last not in (0, 1):
-        if not damage_between(run, win.t - 60, win.t):
-            yield f"{FILE} was written at step {claimed.steps:,}, but the win came at step {last:,}"
+    counted = type(claimed.steps) is int and last is not None and not damage_between(run, win.t - 60, win.t)
+    if counted and claimed.steps - last not in (0, 1):
+        yield f"{FILE} was written at step {claimed.steps:,}, but the win came at step {last:,}"

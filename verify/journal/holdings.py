@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
+from enderproof.verify.journal.items import COMMON, supply
 from enderproof.verify.journal.observed import observe
+
+FEW = 8
 
 
 class Change(NamedTuple):
@@ -25,6 +28,7 @@ class Change(NamedTuple):
 
 class Holdings(NamedTuple):
     readings: int
+    gains: int
     changes: list[Change]
 
 
@@ -32,18 +36,23 @@ class Holdings(NamedTuple):
 def holdings(run: Run) -> Holdings:
     observe(run)
     rows = run.rows(query(__file__, "holdings"))
+    inventories = json.loads(f"[{','.join(row.inventory for row in rows)}]")
     changes: list[Change] = []
     last: dict[str, dict[str, int]] = {}
-    for row in rows:
-        held = {name: number for name, number in json.loads(row.inventory).items() if number and number > 0}
+    gains = 0
+    for row, held in zip(rows, inventories, strict=True):
         before, last[row.actor] = last.get(row.actor, held), held
-        moved = sorted({name for name, _ in held.items() ^ before.items()})
-        if delta := {name: held.get(name, 0) - before.get(name, 0) for name in moved}:
+        moved = {name for name, _ in held.items() ^ before.items()}
+        delta = {
+            name: by for name in sorted(moved) if (by := (held.get(name) or 0) - (before.get(name) or 0))
+        }
+        gains += max(delta.values(), default=0) > 0
+        # A few common blocks need no explaining, and are most of a long run's changes.
+        if not all(0 < by <= FEW and supply(name) is COMMON for name, by in delta.items()):
             place = Evidence(row.file, row.line, round(row.t, 6))
-            changes.append(
-                Change(row.actor, row.since, row.t, place, row.source, row.earlier_source, held, delta)
-            )
-    return Holdings(rows[0].readings if rows else 0, changes)
+            sources = row.source, row.earlier_source
+            changes.append(Change(row.actor, row.since, row.t, place, *sources, held, delta))
+    return Holdings(rows[0].readings if rows else 0, gains, changes)
 
 
 class Deed:
@@ -78,3 +87,8 @@ class Deeds:
     def between(self, start: float, stop: float) -> list[Deed]:
         first = max(bisect_right(self._starts, start) - 1, 0)
         return [deed for deed in self._deeds[first : bisect_right(self._starts, stop)] if deed.stop >= start]
+
+
+@cached
+def deeds(run: Run) -> dict[str, Deeds]:
+    return {actor: Deeds(run, actor) for actor in run.actors}

@@ -26,6 +26,13 @@ class Supply(NamedTuple):
 GEAR = "(sword|pickaxe|axe|shovel|hoe|helmet|chestplate|leggings|boots)"
 COMMON = Supply(stray=32, gathered=64, looted=192, scarce=False)
 ORDINARY = Supply(stray=8, gathered=64, looted=64, scarce=False)
+_COMMON_ITEMS = (
+    "(coarse_|rooted_)?dirt|grass_block|mud|(mossy_)?cobblestone|(cobbled_)?deepslate|(black)?stone|tuff"
+    "|calcite|andesite|diorite|granite|gravel|(red_)?sand(stone)?|basalt|soul_(sand|soil)|magma_block"
+    "|.*terracotta|clay_ball|snowball|.*_(log|stem|planks|leaves|seeds|sapling|bricks|vines|roots)|stick"
+    "|kelp|bamboo|sugar_cane|coal|redstone|lapis_lazuli|quartz|glowstone_dust|gold_nugget|raw_copper"
+    "|nether_wart|melon_slice"
+)
 UNOBTAINABLE = re.compile(
     r"bedrock|barrier|light|end_portal_frame|spawner|jigsaw|structure_(block|void)|debug_stick|knowledge_book"
     r"|.*command_block.*|.*_spawn_egg|reinforced_deepslate|budding_amethyst"
@@ -60,10 +67,7 @@ _SUPPLIES = {
     "cooked_.*": Supply(3, 8, 24, "cow pig sheep chicken hoglin"),
     # A bed blast leaves its crater's blocks in merged stacks.
     "end_stone|netherrack": COMMON._replace(stray=64),
-    "(coarse_|rooted_)?dirt|grass_block|mud|(mossy_)?cobblestone|(cobbled_)?deepslate|(black)?stone|tuff|calcite"
-    "|andesite|diorite|granite|gravel|(red_)?sand(stone)?|basalt|soul_(sand|soil)|magma_block|.*terracotta"
-    "|clay_ball|snowball|.*_(log|stem|planks|leaves|seeds|sapling|bricks|vines|roots)|stick|kelp|bamboo|sugar_cane"
-    "|coal|redstone|lapis_lazuli|quartz|glowstone_dust|gold_nugget|raw_copper|nether_wart|melon_slice": COMMON,
+    _COMMON_ITEMS: COMMON,
 }
 
 _BARTER = {"ender_pearl": 8, "obsidian": 1, "crying_obsidian": 3, "fire_charge": 5, "spectral_arrow": 12}
@@ -97,8 +101,9 @@ _RECIPES: list[tuple[str, dict[str, float]]] = [
     *((f"{gem}_block", {gem: 9}) for gem in ("diamond", "emerald")),
     *((item, {"gold_ingot": 1 / most}) for item, most in _BARTER.items()),
     ("iron_boots|.*potion|enchanted_book", {"gold_ingot": 1}),
-    ("iron_nugget|string|leather|quartz|gravel|soul_sand|nether_brick|blackstone|magma_cream", {"gold_ingot": 1 / 36}),
-    (f"ender_pearl|.*_bed|(iron|diamond|chainmail)_{GEAR}|shield|shears|enchanted_book|experience_bottle", {"emerald": 1}),
+    ("iron_nugget|string|leather|nether_brick|magma_cream", {"gold_ingot": 1 / 36}),
+    (f"(iron|diamond|chainmail)_{GEAR}|shield|shears", {"emerald": 1}),
+    ("ender_pearl|.*_bed|enchanted_book|experience_bottle", {"emerald": 1}),
 ]  # fmt: skip
 _HOMEMADE = re.compile(
     f"(wooden|stone|leather)_{GEAR}|bow|.*_boat|bread|cooked_.*|emerald|golden_carrot|fire_charge|firework_rocket"

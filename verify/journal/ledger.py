@@ -9,7 +9,7 @@ from enderproof.analysis.store.run import Run
 from enderproof.analysis.text import clock, plain
 from enderproof.verify.journal import items
 from enderproof.verify.journal.damage import Fault
-from enderproof.verify.journal.holdings import Change, Deed, Deeds, holdings
+from enderproof.verify.journal.holdings import Change, Deed, deeds, holdings
 from enderproof.verify.journal.track import tracks
 
 
@@ -38,7 +38,7 @@ class Ledger:
 
     def __init__(self, run: Run, lenience: float) -> None:
         self.run, self.lenience = run, lenience
-        self.deeds = {actor: Deeds(run, actor) for actor in run.actors}
+        self.deeds = deeds(run)
         self.tracks = {track.actor: track for track in tracks(run)}
         self.chests = [
             row.t for row in run.rows("SELECT t FROM marks WHERE kind = 'screen' AND name = 'chest'")
@@ -105,12 +105,13 @@ class Ledger:
         most = max(items.supply(item).looted, 16 * practice) * self.lenience
         found = 0
         for deed in doing:
-            if deed.says(LOOTING):
+            # Once the chest is closed, what comes with a loss was made, not looted.
+            if deed.says(LOOTING) and (deed.stop > change.since or min(change.delta.values()) > 0):
                 found += self._draw(deed, item, most * (1 + (deed.stop - deed.start) // 12), wanted - found)
-        if not found and (opened := [t for t in self.chests if change.since - GRACE_S <= t <= change.t]):
-            return (
-                0 if any(deed.says(LOOTING) for deed in doing) else self._draw(opened[0], item, most, wanted)
-            )
+        if not _any_says(doing, LOOTING) and (
+            opened := [t for t in self.chests if change.since - GRACE_S <= t <= change.t]
+        ):
+            return self._draw(opened[0], item, most, wanted)
         return found
 
     def _made(self, change: Change, doing: list[Deed], item: str, wanted: int) -> int:
@@ -195,8 +196,8 @@ class Ledger:
         return found
 
 
-def _any_says(deeds: list[Deed], words: frozenset[str]) -> bool:
-    return any(deed.says(words) for deed in deeds)
+def _any_says(doing: list[Deed], words: frozenset[str]) -> bool:
+    return any(deed.says(words) for deed in doing)
 
 
 def _take(stock: Counter[str], item: str, wanted: int) -> int:

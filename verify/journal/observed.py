@@ -1,4 +1,4 @@
-"""The observation that came with each decision: one more witness of place, items and the dragon."""
+"""What several checks read, worked out once for each run."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from enderproof.analysis.store.run import Run
 
 @cached
 def observe(run: Run) -> None:
-    """Makes the table `observed`."""
+    """Makes the table `observed`: what each decision saw of place, items and the dragon."""
     run.derive("observed", query(__file__, "observed"))
 
 
@@ -23,3 +23,14 @@ def starts(run: Run) -> list[Any]:
 @cached
 def step_count(run: Run) -> int:
     return int(run.value("SELECT count(*) FROM steps"))
+
+
+@cached
+def record_count(run: Run) -> int:
+    return int(run.value("SELECT count(*) FROM events"))
+
+
+@cached
+def tick(run: Run) -> None:
+    """Makes the table `ticks`."""
+    run.derive("ticks", query(__file__, "ticks"))

@@ -46,7 +46,7 @@ class Steering:
             np.ma.filled(arrays[name], np.nan)[order] for name in ("t", "degrees", "dt", "yaw", "pitch")
         )
         self.elapsed = np.diff(self.t, prepend=-np.inf)
-        # Early runs log no duration and turn once a game tick. No turn took longer than the time since the last.
+        # Early runs log no duration and turn once a game tick. No turn outlasts the time since the last.
         longest = np.clip(self.elapsed + TICK_S, TICK_S, LONGEST_TICK_S)
         self.seconds = np.minimum(np.nan_to_num(self.dt, nan=TICK_S), longest)
 

@@ -54,8 +54,9 @@ def not_achieved(case: Case, message: str, since: Any = None, *evidence: Evidenc
         return unproven(f"{message}, but this dialect could not tell")
     end = last_record(run)
     closed = run.timed and run.value(
-        """SELECT count(*) FROM (SELECT t FROM recordings WHERE edge = 'finished' UNION ALL SELECT t FROM deaths
-                                 UNION ALL SELECT t FROM marks WHERE kind = 'stop') WHERE t >= $end - 2""",
+        """SELECT count(*)
+           FROM (SELECT t FROM recordings WHERE edge = 'finished' UNION ALL SELECT t FROM deaths
+                 UNION ALL SELECT t FROM marks WHERE kind = 'stop') WHERE t >= $end - 2""",
         end=run.end_s,
     )
     for row in damaged_lines(run):
