@@ -150,9 +150,12 @@ def _actions(track: Track, seconds: Floats) -> list[Layer]:
 
 def _paint(span: tuple[float, float], layers: list[Layer]) -> Timeline:
     # Rounding keeps float noise from leaving slivers between periods that meet.
-    layers = [(bucket, (a[a < b].round(6), b[a < b].round(6))) for bucket, (a, b) in layers]
-    bounds = np.concatenate([span, *(side for _, periods in layers for side in periods)])
-    edges = np.unique(np.clip(bounds.round(6), *np.round(span, 6)))
+    layers = [
+        (name, (a[a < b].clip(*span).round(6), b[a < b].clip(*span).round(6))) for name, (a, b) in layers
+    ]
+    edges = np.unique(
+        np.concatenate([np.round(span, 6), *(side for _, periods in layers for side in periods)])
+    )
     buckets = np.zeros(len(edges) - 1, np.int8)
     for bucket, periods in layers:
         if len(periods[0]):
