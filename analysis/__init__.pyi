@@ -1,6 +1,7 @@
 from .campaign.runs import Runs as Runs
 from .campaign.runs import open_runs as open_runs
 from .campaign.runs import sql as sql
+from .charts.gallery import Charts as Charts
 from .comparison.table import Comparison as Comparison
 from .comparison.table import compare as compare
 from .dialects.describe import dialect as dialect

@@ -1,7 +1,15 @@
 from .case import Case as Case
+from .case import Witness as Witness
 from .checks.check import check as check
+from .outcome import Outcome as Outcome
 from .outcome import Status as Status
+from .outcome import failed as failed
+from .outcome import judge_rows as judge_rows
+from .outcome import passed as passed
+from .outcome import skipped as skipped
+from .outcome import unproven as unproven
 from .policies.policy import Policy as Policy
+from .publish.clips import clips as clips
 from .publish.report import report as report
 from .verdict import Verdict as Verdict
 from .verification import verify as verify

@@ -7,6 +7,8 @@ from enderproof.analysis.store.scan import Scan
 from enderproof.analysis.store.tables import ITEMS, OPTIONS, TARGETS, Column
 
 _READERS = {ITEMS: "as_items", OPTIONS: "as_options", "JSON": "as_json"}
+_ABSURD = {"DOUBLE": 10**8, "BIGINT": 10**13}
+"""A duration, a cost or a count past this is nonsense, and would overflow sums."""
 _AXES = {"x": 1, "y": 2, "z": 3}
 
 
@@ -116,4 +118,6 @@ def _typed(value: str, column: Column) -> str:
         typed = f"{_READERS[column.type]}({value}::VARCHAR)"
     else:
         typed = f"try_cast({value} AS {column.type})"
-    return typed if column.minimum is None else f"CASE WHEN {typed} >= {column.minimum} THEN {typed} END"
+    if column.minimum is None:
+        return typed
+    return f"CASE WHEN {typed} BETWEEN {column.minimum} AND {_ABSURD[column.type]} THEN {typed} END"

@@ -31,6 +31,10 @@ from enderproof.analysis.store.sources import chunks, prepare
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from enderproof.analysis.charts.gallery import Charts
+    from enderproof.analysis.overview.findings import Findings
+    from enderproof.analysis.overview.totals import Summary
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EVIDENCE = re.compile(
     r"(source|server)/.*|(run-config|victory|status|verification|(video-)?manifest|server-ops)\.json"
@@ -135,6 +139,30 @@ class Run(Frames):
         beside = real.is_relative_to(folder) and _EVIDENCE.fullmatch(real.relative_to(folder).as_posix())
         if beside or any(real == source.path.resolve() for source in self._scan.sources):
             raise UserError(f"{target} is evidence of {self.name}. Choose another output path.")
+
+    # The analyses build on the store, so they are imported only when they are asked for.
+
+    def summary(self, prices: StrPath | None = None) -> "Summary":
+        from enderproof.analysis.overview.totals import summary
+
+        return summary(self, prices=prices)
+
+    @property
+    def findings(self) -> "Findings":
+        from enderproof.analysis.overview.findings import findings
+
+        return findings(self)
+
+    @property
+    def charts(self) -> "Charts":
+        from enderproof.analysis.charts.gallery import Charts
+
+        return Charts(self)
+
+    def _repr_html_(self) -> str:
+        from enderproof.analysis.reports.notebook import run_html
+
+        return run_html(self)
 
     def close(self) -> None:
         """Frees the memory and the temporary folder now, rather than when the run is dropped."""
