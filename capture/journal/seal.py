@@ -30,7 +30,7 @@ class Comparison:
 
 
 def seal(folder: Path) -> None:
-    files = {name: sha256(folder / name) for name in listing(folder) if not (folder / name).is_symlink()}
+    files = {name: sha256(folder / name) for name in listing(folder)}
     manifest = {
         "format": FORMAT,
         "run": folder.resolve().name,
@@ -41,11 +41,13 @@ def seal(folder: Path) -> None:
 
 
 def listing(folder: Path) -> list[str]:
-    names = []
+    """The files that a seal covers. A link that leads out of the folder is never read as evidence."""
+    names, root = [], folder.resolve()
     for parent, folders, files in os.walk(folder):
         folders[:] = filter(_kept, folders)
         paths = (Path(parent, name) for name in filter(_kept, files))
-        names += [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
+        own = (path for path in paths if path.is_file() and path.resolve().is_relative_to(root))
+        names += [path.relative_to(folder).as_posix() for path in own]
     return sorted(name for name in names if name != MANIFEST)
 
 

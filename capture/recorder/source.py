@@ -25,7 +25,7 @@ class Shot(NamedTuple):
 
 class Source(Protocol):
     name: str
-    """`viewer` or `native`."""
+    """`viewer`, `native` or `page`. It may change until the first shot."""
     patience_s: float
     """How long the first shot may take."""
 

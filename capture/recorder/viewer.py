@@ -81,6 +81,7 @@ class Viewer:
                         f"No viewer answers at {self.address}. Start it, or check the address."
                     )
                 own = page.evaluate("typeof window.nextShots === 'function'")
+                self.name = "viewer" if own else "page"
                 decoder = av.CodecContext.create("mjpeg", "r")
                 for when, jpeg in _drawn(page, stop) if own else _screencast(page, stop):
                     yield Shot(when, decoder.decode(av.Packet(base64.b64decode(jpeg)))[0] if jpeg else None)

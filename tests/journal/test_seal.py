@@ -110,3 +110,10 @@ def test_a_policy_that_needs_no_win_lets_off_only_what_was_never_sealed(folder):
     assert (both(must_win=False), both()) == (("skipped", "pass"), ("unproven", "pass"))
     (folder / "run-config.json").unlink()
     assert (both(must_win=False), both()) == (("skipped", "skipped"), ("unproven", "unproven"))
+
+
+def test_links_in_an_honest_run_are_no_fault(folder):
+    (folder / "source/inner.py").symlink_to("agent.py")
+    (folder / "source/outer.py").symlink_to(__file__)
+    seal(folder)
+    assert status(seal_intact, folder) == "pass"

@@ -111,6 +111,7 @@ def test_recording_another_page_into_an_agents_run_ends_with_the_run(tmp_path, p
     journal.start()
     video = record(journal.folder, viewer=page, on_start=lambda _: journal.close())
     assert pictures(video)[-1].mean(axis=(0, 1)) == pytest.approx((0, 192, 0), abs=12)
+    assert events(journal.folder, "recording_started")[0]["source"] == "page"
     found = compare(journal.folder)
     assert (found.changed, found.added, video.name in found.sealed) == ([], [], True)
     assert events(journal.folder)[-1]["type"] == "recording_finished"

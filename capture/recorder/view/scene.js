@@ -43,7 +43,9 @@ class Scene {
     this.posedAt = Date.now()
     this.follow()
     const { position, yaw, pitch, eyeHeight = 1.62 } = bot.entity
-    const near = Object.values(bot.entities).filter(e => e !== bot.entity && !this.left.has(e) && e.position.distanceTo(position) < ENTITY_REACH)
+    // Players can stand in one another, and such a player would fill the picture.
+    const inSight = (e, distance = e.position.distanceTo(position)) => distance < ENTITY_REACH && (e.type !== 'player' || distance > 0.7)
+    const near = Object.values(bot.entities).filter(e => e !== bot.entity && !this.left.has(e) && inSight(e))
     this.send({
       type: 'pose',
       when: this.posedAt / 1000,

@@ -3,7 +3,7 @@
 import { dragonParts } from './dragon.js'
 
 const MODEL_VERSION = '1.16.4'
-const BOX_COLOURS = { item: 0xd9b44a, end_crystal: 0xe9a5f0, area_effect_cloud: 0xb23fd6 }
+const BOX_COLOURS = { item: 0xd9b44a, end_crystal: 0xe9a5f0 }
 
 const textures = new Map()
 
@@ -50,6 +50,7 @@ export class Cast {
     const figure = new THREE.Group()
     this.group.add(figure)
     if (entity.name === 'ender_dragon') return this.dragon(figure)
+    if (entity.name === 'area_effect_cloud') return figure.add(this.breath())
     return figure.add(this.model(entity.name) ?? this.box(entity))
   }
 
@@ -65,6 +66,11 @@ export class Cast {
     const [wide, high] = [width || 0.25, height || 0.25]
     const material = new THREE.MeshLambertMaterial({ color: BOX_COLOURS[name] ?? 0x888888 })
     return new THREE.Mesh(new THREE.BoxGeometry(wide, high, wide).translate(0, high / 2, 0), material)
+  }
+
+  breath () {
+    const material = new THREE.MeshBasicMaterial({ color: 0xb23fd6, transparent: true, opacity: 0.5 })
+    return new THREE.Mesh(new THREE.CylinderGeometry(3, 3, 0.4, 24).translate(0, 0.25, 0), material)
   }
 
   dragon (figure) {
