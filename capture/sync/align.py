@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from enderproof.analysis.store.run import Run
 from enderproof.capture.sync.sightings import Seen
-from enderproof.capture.sync.survey import survey
+from enderproof.capture.sync.survey import glance, survey
 from enderproof.capture.video.timeline import Footage
 
 
@@ -23,11 +23,14 @@ class Alignment:
 
 def align(run: Run, footage: Footage) -> Alignment:
     """Moves each segment to where its motion fits the journal's turns, if that is over a frame away."""
-    found = survey(run, footage)
-    measured = {number: fit for number, fit in found.fits.items() if fit.convincing}
+    quick = None if footage.basis == "assumed" else glance(run, footage)
+    measured = {number: fit for number, fit in quick.fits.items() if fit.margin >= 3} if quick else {}
+    if not measured:
+        found = survey(run, footage)
+        measured = {number: fit for number, fit in found.fits.items() if fit.convincing}
+        footage = found.placed(footage)
     if not measured:
         return Alignment(footage, measured=False)
-    footage = found.placed(footage)
     first = footage.segments[min(measured)]
     offset = first.video_s - (first.t or 0.0) / first.rate
     turns = sum(fit.count(Seen.SHOWN) for fit in measured.values())

@@ -122,7 +122,10 @@ def _swings(began: Floats, t: Floats, steps: Floats, lines: NDArray[Any], hidden
     piece = (t - np.maximum.accumulate(np.where(fresh, began, -np.inf))) // _LONGEST_SWING_S
     firsts = np.flatnonzero(fresh | (np.diff(piece, prepend=-1) != 0))
     start, end = began[firsts], np.maximum.reduceat(t, firsts)
-    size = np.hypot(*np.add.reduceat(steps, firsts).T)
+    after = np.cumsum(steps, axis=0)
+    highest = np.maximum.reduceat(np.maximum(after, after - steps), firsts)
+    lowest = np.minimum.reduceat(np.minimum(after, after - steps), firsts)
+    size = np.hypot(*(highest - lowest).T)
     kept = (size >= SMALLEST_SWING) & ~overlaps(hidden, start, end)
     return Swings(start[kept], end[kept], size[kept], lines[firsts][kept])
 

@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from enderproof.capture.sync.camera import Camera, Floats
-from enderproof.capture.sync.motion import Change
+from enderproof.capture.sync.motion import USUAL_ZOOM, Change
 from enderproof.capture.sync.traces import Trace
 from enderproof.capture.video.footage import MAX_DRIFT
 from enderproof.capture.video.timeline import Segment
 
 STEP_S = 0.05
-USUAL_ZOOM = 0.5 / math.tan(math.radians(35))
-"""Picture heights to a radian, at the game's default field of view of 70°."""
 _PIECE_S = 8.0
 _MOST_PIECES = 64
 _LOST_TURN = math.radians(20)
@@ -58,9 +56,8 @@ def candidates(
     pieces = _pieces(traces)
     if not pieces or not len(camera.swings):
         return [Lag()]
-    lags = (
-        np.arange(math.floor(min(reach[0], -1) / STEP_S), math.ceil(max(reach[1], 1) / STEP_S) + 1) * STEP_S
-    )
+    first, last = math.floor(min(reach[0], -1) / STEP_S), math.ceil(max(reach[1], 1) / STEP_S)
+    lags = np.arange(first, last + 1, dtype=np.float64) * STEP_S
     curves = np.array([_likeness(rows, camera, segment, lags) for rows in pieces], np.float32)
     since = np.array([rows["s"].mean() for rows in pieces]) - segment.video_s
     total = curves.sum(axis=0)
@@ -126,8 +123,8 @@ def _line(curves: NDArray[Any], since: Floats, lags: Floats) -> tuple[float, flo
     count = min(60, math.ceil(MAX_DRIFT * since.max() / (2 * STEP_S)))
     slack = int(MAX_DRIFT * since.max() / count / STEP_S / 2) if count else 0
     margin = math.ceil(MAX_DRIFT * since.max() / STEP_S) + 1
-    padded = np.pad(curves, ((0, 0), (margin + slack, margin + slack)))
-    broad = sliding_window_view(padded, 2 * slack + 1, axis=1).max(axis=2)
+    padded = np.pad(curves, ((0, 0), (margin, margin)))
+    broad = cv2.dilate(padded, np.ones((1, 2 * slack + 1), np.uint8))
     best = (-np.inf, 0.0, 0.0)
     for drift in sorted(np.linspace(-MAX_DRIFT, MAX_DRIFT, 2 * count + 1) if count else [0.0], key=abs):
         starts = margin + np.rint(drift * since / STEP_S).astype(int)
@@ -153,7 +150,8 @@ def _refined(pieces: list[NDArray[Any]], since: Floats, camera: Camera, segment:
         if likeness[best] > 0.75 and np.abs(logged[best]).sum() > 0.15 and 0 < best < len(nudges) - 1:
             ratio = np.hypot(*seen.T) @ np.hypot(*logged[best].T) / energy[best]
             # Frames that come unevenly, or too far apart to track, would understate the zoom.
-            found.append((at, nudges[best], ratio if likeness[best] > 0.93 else np.nan))
+            even = likeness[best] > 0.93 and known.sum() >= 5 and np.median(np.diff(times)) < 0.12
+            found.append((at, nudges[best], ratio if even else np.nan))
     if not found:
         return rough
     at, nudge, ratio = np.array(found).T

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from enderproof.capture.sync.sightings import Seen, Sighting
 from enderproof.capture.sync.survey import Survey
 
-_SHOWN_WEIGHT = 1.0
-
 
 class Mismatch(NamedTuple):
     missing: list[Sighting]
@@ -17,13 +15,17 @@ class Mismatch(NamedTuple):
 
 
 def mismatches(found: Survey, turns: int) -> list[Mismatch]:
-    """Where missing turns outnumber shown ones by `turns`, or a stage has two missing and none shown."""
+    """Where missing turns outnumber shown ones by `turns`, or a stage lacks nearly all of its own."""
     judged = [one for one in found.sightings if one.seen is not Seen.UNCLEAR]
     results = [_summed(stretch) for stretch in _stretches(judged, turns)]
     blamed = {one for mismatch in results for one in mismatch.missing}
     for part in found.parts:
-        whole = _summed(found.during(part), part.name)
-        if len(whole.missing) >= max(2, turns - 2) and not whole.shown and not blamed & set(whole.missing):
+        during = found.during(part)
+        whole = _summed(during, part.name)
+        missing = len(whole.missing)
+        mostly = missing >= max(turns - 1, 3 * whole.shown)
+        wholly = missing == len(during) >= max(2, turns - 2)
+        if missing and (mostly or wholly) and not blamed & set(whole.missing):
             results.append(whole)
             blamed |= set(whole.missing)
     return sorted(results, key=lambda mismatch: mismatch.missing[0].video_s)
@@ -37,13 +39,13 @@ def _summed(sightings: Sequence[Sighting], part: str | None = None) -> Mismatch:
 def _stretches(judged: Sequence[Sighting], turns: int) -> list[Sequence[Sighting]]:
     """Each run of sightings from where the missing take the lead to where their lead is greatest."""
     found = []
-    first, last, lead, most = 0, 0, 0.0, 0.0
+    first, last, lead, most = 0, 0, 0, 0
     for number, one in enumerate(judged):
-        lead += 1 if one.seen is Seen.MISSING else -_SHOWN_WEIGHT
+        lead += 1 if one.seen is Seen.MISSING else -1
         if lead > most:
             last, most = number, lead
         if lead <= max(0, most - 2 * turns) or number == len(judged) - 1:
             if most >= turns:
                 found.append(judged[first : last + 1])
-            first, lead, most = number + 1, 0.0, 0.0
+            first, lead, most = number + 1, 0, 0
     return found

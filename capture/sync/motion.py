@@ -2,23 +2,17 @@
 
 import math
 from enum import IntEnum
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from av.video.frame import VideoFrame
-from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-WIDTH, HEIGHT = 160, 90
-# The part that shows the world: under any banner, over the hotbar, and clear of the stretched edges.
-_WORLD = np.s_[8:72, 16:144]
+from enderproof.capture.sync.picture import ENOUGH, GRID, HEIGHT, WIDTH, WORLD, Picture
+
+USUAL_ZOOM = 0.5 / math.tan(math.radians(35))
+"""Picture heights to a radian, at the game's default field of view of 70°."""
 _TAPER = cv2.createHanningWindow((128, 64), cv2.CV_32F)
-_GRID = np.array([(x, y) for y in range(14, 70, 11) for x in range(25, 136, 11)], np.float32)
-_CENTRE = np.array([WIDTH / 2, HEIGHT / 2])
-_ENOUGH = 12
-"""Tracked points that a measurement needs, so that a crosshair or a line of chat is never taken for one."""
 
 
 class Change(IntEnum):
@@ -37,79 +31,30 @@ class Shift(NamedTuple):
     x: float = 0.0
     y: float = 0.0
     roll: float = 0.0
-
-
-class Picture:
-    """A frame, small and grey."""
-
-    def __init__(self, grey: NDArray[Any], aspect: float = WIDTH / HEIGHT) -> None:
-        self.grey = grey
-        self.aspect = aspect
-
-    @classmethod
-    def of(cls, frame: VideoFrame, scaler: VideoReformatter) -> "Picture":
-        if frame.format.name in ("yuv420p", "yuvj420p", "yuv444p"):
-            plane = frame.planes[0]
-            luma = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
-        else:
-            luma = scaler.reformat(frame, format="gray").to_ndarray()
-        # Averaging over whole numbers of pixels is several times faster, so come to a multiple first.
-        fold = min(4, max(1, frame.width // WIDTH))
-        larger = cv2.resize(luma, (WIDTH * fold, HEIGHT * fold), interpolation=cv2.INTER_LINEAR)
-        grey = cv2.resize(larger, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-        return cls(grey, frame.width / frame.height)
-
-    @cached_property
-    def tone(self) -> tuple[float, float]:
-        """The mean brightness of the world, and its spread."""
-        mean, spread = cv2.meanStdDev(self.grey[_WORLD])
-        return float(mean[0, 0]), float(spread[0, 0])
-
-    @cached_property
-    def even(self) -> NDArray[Any]:
-        """With its contrast stretched, so that a cave tracks like a meadow."""
-        mean, spread = self.tone
-        gain = 48 / max(spread, 4.0)
-        return cv2.addWeighted(self.grey, gain, self.grey, 0, 128 - gain * mean)
-
-    @cached_property
-    def textured(self) -> NDArray[np.bool_]:
-        """Which points of the grid have a corner near them."""
-        corners = cv2.boxFilter(cv2.cornerMinEigenVal(self.even, 3), -1, (9, 9))
-        return np.asarray(corners[_GRID[:, 1].astype(int), _GRID[:, 0].astype(int)] > 1.2e-4)
+    breadth: float = 0.0
+    """The share of the picture spanned by the points that agree on it."""
 
     @property
-    def detailed(self) -> bool:
-        return int(self.textured.sum()) >= _ENOUGH
-
-    @property
-    def blank(self) -> bool:
-        """One flat colour, without even a HUD."""
-        return int(self.grey.max()) - int(self.grey.min()) <= 3
-
-    def repeats(self, other: "Picture") -> bool:
-        """Whether the two differ only by the encoder's noise, or a detail as small as a clock."""
-        noise = min(6.0, max(1.0, self.tone[1] / 6))
-        changed = cv2.absdiff(self.grey[_WORLD], other.grey[_WORLD]) > noise
-        return int(np.count_nonzero(changed)) < 0.012 * changed.size
+    def still(self) -> bool:
+        return self.change is Change.MEASURED and math.hypot(self.x, self.y, self.roll) < 0.004
 
 
 def shift(before: Picture, after: Picture) -> Shift:
     """The motion that most of the picture shares.
 
-    Phase correlation finds large shifts, from which a grid of points is tracked. Points that stay put are
-    left out if enough others move together, since the HUD, the hand and chat never move with the view.
+    Phase correlation gives a guess, from which a grid of points is tracked. Where the turn was too large
+    for that, corners are matched. Points that stay put are left out if enough others move together, since
+    the HUD, the hand and chat never move with the view.
     """
-    points = _GRID[before.textured]
-    if len(points) < _ENOUGH:
+    points = GRID[before.textured]
+    if len(points) < ENOUGH:
         return Shift(Change.DIM)
-    worlds = [np.asarray(picture.even[_WORLD], np.float32) - 128 for picture in (before, after)]
+    worlds = [np.asarray(picture.even[WORLD], np.float32) - 128 for picture in (before, after)]
     guess = np.array(cv2.phaseCorrelate(worlds[0], worlds[1], _TAPER)[0], np.float32)
     for start in [guess, guess * 0] if np.hypot(*guess) > 3 else [guess]:
-        found = _track(before, after, points, start)
-        if found:
+        if found := _track(before, after, points, start):
             return found
-    return Shift(Change.LOST if after.detailed else Change.DIM)
+    return (_match(before, after) or Shift(Change.LOST)) if after.detailed else Shift(Change.DIM)
 
 
 def _track(before: Picture, after: Picture, points: NDArray[Any], guess: NDArray[Any]) -> Shift | None:
@@ -126,16 +71,58 @@ def _track(before: Picture, after: Picture, points: NDArray[Any], guess: NDArray
     tracked = (status.ravel() == 1) & (error.ravel() < 24)
     distance = np.hypot(*(moved - points).T)
     moving = tracked & (distance > 0.25)
-    needed = max(_ENOUGH, 0.3 * len(points))
+    needed = max(ENOUGH, 0.3 * len(points))
     if moving.sum() >= needed:
         # Perspective stretches the flow towards the edges, by more the larger it is.
-        slack = 0.7 + 0.15 * float(np.median(distance[moving]))
-        square = np.array([before.aspect * HEIGHT / WIDTH, 1.0])
-        source, target = ((side[moving] - _CENTRE) * square for side in (points, moved))
-        fit, agree = cv2.estimateAffinePartial2D(source, target, ransacReprojThreshold=slack, maxIters=60)
-        if fit is not None and agree.sum() >= needed and 0.75 < math.hypot(fit[0, 0], fit[1, 0]) < 1.33:
+        slack = (0.7 + 0.15 * float(np.median(distance[moving]))) / HEIGHT
+        source, target = before.centred(points[moving]), before.centred(moved[moving])
+        fit, agree = _consensus(source, target, slack)
+        if agree.sum() >= needed:
             roll = math.atan2(fit[1, 0], fit[0, 0])
-            return Shift(Change.MEASURED, fit[0, 2] / HEIGHT, fit[1, 2] / HEIGHT, roll)
-    if (tracked & (distance < 0.6)).sum() >= max(2 * _ENOUGH, 0.7 * len(points)):
+            return Shift(Change.MEASURED, fit[0, 2], fit[1, 2], roll, _breadth(before, source[agree]))
+    stayed = points[tracked & (distance < 0.6)]
+    # Chat, the hand and the crosshair stay put in any turn, but none of them is high up and to one side.
+    aloft = (stayed[:, 1] < HEIGHT / 2) & (np.abs(stayed[:, 0] - WIDTH / 2) > WIDTH / 8)
+    if len(stayed) >= max(2 * ENOUGH, 0.7 * len(points)) or (
+        len(stayed) >= len(points) / 2 and aloft.sum() >= 5
+    ):
         return Shift(Change.MEASURED)
     return None
+
+
+def _match(before: Picture, after: Picture) -> Shift | None:
+    """The rotation of the camera that carries the most corners onto their likes."""
+    (first, first_looks), (second, second_looks) = before.features, after.features
+    if min(len(first), len(second)) < ENOUGH:
+        return None
+    nearest = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(first_looks, second_looks, 2)
+    pairs = [(one.queryIdx, one.trainIdx) for one, other in nearest if one.distance < 0.85 * other.distance]
+    ours, theirs = np.array(pairs, int).reshape(-1, 2).T
+    moving = np.hypot(*(first[ours] - second[theirs]).T) > 1.5
+    if moving.sum() < max(ENOUGH, len(pairs) / 2):
+        return None
+    source, target = before.centred(first[ours[moving]]), before.centred(second[theirs[moving]])
+    rays = [np.column_stack([side, np.full(len(side), USUAL_ZOOM)]) for side in (source, target)]
+    rays = [side / np.linalg.norm(side, axis=1, keepdims=True) for side in rays]
+    # In stereographic projection a turn keeps shapes, so that one similarity nearly fits it.
+    flat = [2 * side[:, :2] / (1 + side[:, 2:]) for side in rays]
+    _, agree = _consensus(flat[0], flat[1], math.radians(4))
+    if len(np.unique(np.floor(flat[0][agree] / 0.06), axis=0)) < 9:
+        return None
+    left, _, right = np.linalg.svd(rays[1][agree].T @ rays[0][agree])
+    rotation = left @ np.diag([1, 1, np.linalg.det(left @ right)]) @ right
+    down, across, roll = cv2.Rodrigues(rotation)[0].ravel().tolist()
+    return Shift(
+        Change.MEASURED, across * USUAL_ZOOM, -down * USUAL_ZOOM, roll, _breadth(before, source[agree])
+    )
+
+
+def _consensus(source: NDArray[Any], target: NDArray[Any], slack: float) -> tuple[Any, NDArray[np.bool_]]:
+    """The shift, roll and zoom that most points follow, and which do. No step zooms by over a third."""
+    fit, agree = cv2.estimateAffinePartial2D(source, target, ransacReprojThreshold=slack, maxIters=200)
+    plausible = fit is not None and 0.75 < math.hypot(fit[0, 0], fit[1, 0]) < 1.33
+    return fit, agree.ravel() > 0 if plausible else np.zeros(len(source), bool)
+
+
+def _breadth(picture: Picture, points: NDArray[Any]) -> float:
+    return cv2.contourArea(cv2.convexHull(points.astype(np.float32))) / picture.aspect

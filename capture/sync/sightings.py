@@ -1,23 +1,27 @@
 """Whether the picture shows each of the journal's turns."""
 
+import math
 from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enderproof.capture.sync.camera import SMALLEST_SWING, Camera, Floats
+from enderproof.capture.sync.camera import Camera, Floats
 from enderproof.capture.sync.lag import as_turns, run_times
 from enderproof.capture.sync.motion import Change
 from enderproof.capture.sync.traces import Trace
 from enderproof.capture.video.timeline import Segment
 
 _TICK_S = 0.025
-_LONGEST_STALL_S = 2.0
 _UNSTEADINESS = 0.15
 """Radians of misfit that a second's change of lag is worth."""
-_NEAREST_BLOCKS = 3.0
+_NEAREST_BLOCKS = 2.5
 """Walking past a wall this near shifts the picture as a turn does."""
+_VISIBLE = math.radians(6)
+_PLAIN = math.radians(10)
+_BROAD = 0.13
+"""A shift over less of the picture may be the dragon's, against an empty sky."""
 
 
 class Seen(Enum):
@@ -33,62 +37,78 @@ class Sighting(NamedTuple):
     seen: Seen
 
 
-def sightings(found: Trace, camera: Camera, segment: Segment, zoom: float, slack_s: float) -> list[Sighting]:
+class Display(NamedTuple):
+    """How far a picture may be from the lag that its whole segment has."""
+
+    slack_s: float
+    drawing_s: float
+    """A picture is older still by as long as it and the one before took to draw, up to this."""
+
+    @classmethod
+    def of(cls, segment: Segment) -> "Display":
+        """The built-in viewer stamps a picture with its pose's time. Others stamp it once it is drawn."""
+        frame_s = min(1 / float(segment.media.fps), 1.0)
+        posed = segment.capture is not None and segment.capture.recorder == "viewer"
+        return cls(0.05 + frame_s, 0.0) if posed else cls(0.15 + frame_s, 3.0)
+
+
+def sightings(found: Trace, camera: Camera, segment: Segment, zoom: float) -> list[Sighting]:
     """Each swing in the window, judged under the display timing that suits the journal best."""
-    rows = found.rows
+    rows, display = found.rows, Display.of(segment)
     start, end = run_times(segment, np.array(found.window[1:]))
-    inside = camera.swings.within(start + slack_s, end - slack_s)
+    inside = camera.swings.within(start + display.slack_s, end - display.slack_s)
     if not inside or not len(rows):
         return []
     times = run_times(segment, rows["s"])
     seen = as_turns(rows[1:], camera, camera.heading.at(times[1:])[:, 1], zoom)
     known = rows["change"][1:] == Change.MEASURED
-    shown = _timing(times, seen, known, camera, slack_s)
+    shown = _timing(times, seen, known, camera, display)
     logged = np.diff(camera.view.at(shown), axis=0)
-    # Had the player walked past anything while the picture was held, it would not have been held.
-    since = np.maximum(shown[:-1], shown[1:] - 0.3)
-    walked = (camera.travel.at(shown[1:]) - camera.travel.at(since))[:, ::-1] / _NEAREST_BLOCKS
-    parallax = walked if camera.signed else walked[:, ::-1]
-    misfit = np.abs(seen - logged)
-    sums = np.stack([np.hypot(*part.T) for part in (logged, misfit, np.maximum(misfit - parallax, 0))])
+    unexplained = _unexplained(seen, logged, shown, camera) * (rows["breadth"][1:] >= _BROAD)
+    sums = np.stack([*(np.hypot(*part.T) for part in (logged, seen, seen - logged)), unexplained])
+    opens, closes = np.minimum(shown, times)[:-1], np.maximum(shown, times)[1:]
     results, blamed = [], -1
     for swing in inside:
         began, ended = camera.swings.start[swing], camera.swings.end[swing]
-        pairs = np.flatnonzero(known & (shown[1:] > began) & (shown[:-1] < ended))
-        edges = camera.view.at(np.clip([shown[pairs], shown[pairs + 1]], began, ended))
-        witnessed = np.hypot(*(edges[1] - edges[0]).T).sum()
-        turned, wrong, unexplained = sums[:, pairs].sum(axis=1)
+        pairs = np.flatnonzero(known & (closes > began) & (opens < ended))
+        turned, moved, misfit, wrong = sums[:, pairs].sum(axis=1)
+        # One bad measurement across several swings counts once.
+        fresh = unexplained[pairs[pairs > blamed]].sum() >= _VISIBLE
         verdict = Seen.UNCLEAR
-        if min(witnessed, turned) >= 0.75 * SMALLEST_SWING:
-            if wrong <= 0.45 * turned:
-                verdict = Seen.SHOWN
-            # One bad measurement across several swings counts once.
-            elif (
-                unexplained >= 0.7 * turned
-                and witnessed >= camera.swings.size[swing] / 2
-                and pairs[-1] > blamed
-            ):
-                verdict, blamed = Seen.MISSING, pairs[-1]
+        if turned >= _VISIBLE and misfit <= 0.35 * max(turned, moved):
+            verdict = Seen.SHOWN
+        elif fresh and wrong >= max(_PLAIN, 0.4 * max(turned, moved)):
+            verdict, blamed = Seen.MISSING, pairs[-1]
         video_s = segment.video_s + (began - (segment.t or 0.0)) / segment.rate
         results.append(Sighting(swing, float(video_s), verdict))
     return results
 
 
-def _timing(times: Floats, seen: Floats, known: NDArray[Any], camera: Camera, slack_s: float) -> Floats:
-    """The run time that each picture shows: the cheapest path through the lags that a display can have.
+def _unexplained(seen: Floats, logged: Floats, shown: Floats, camera: Camera) -> Floats:
+    """The misfit in each step that neither walking nor another field of view accounts for."""
+    # A picture held longer than a slow renderer takes shows a player at rest until the last moment.
+    since = np.where(np.diff(shown) < 1.5, shown[:-1], shown[1:] - 0.3)
+    moved, across = (camera.travel.at(shown[1:]) - camera.travel.at(since)).T / _NEAREST_BLOCKS
+    # Walking straight on moves the floor down the picture, and a side wall somewhat across it.
+    parallax = np.stack([np.maximum(across, moved / 4) if camera.signed else moved, moved], axis=1)
+    lens = 0.3 * np.minimum(np.abs(seen), np.abs(logged))
+    return np.asarray(np.hypot(*np.maximum(np.abs(seen - logged) - parallax - lens, 0).T))
 
-    A picture may be `slack_s` off, and older by as long as it and the one before took to draw.
-    """
+
+def _timing(times: Floats, seen: Floats, known: NDArray[Any], camera: Camera, display: Display) -> Floats:
+    """The run time that each picture shows: the cheapest path through the lags that the display can have."""
     gaps = np.diff(times, prepend=times[0])
-    usual = min(float(np.median(gaps)), 0.5)
-    late = slack_s + np.minimum(gaps + np.concatenate([[0], gaps[:-1]]), _LONGEST_STALL_S)
-    lags = (
-        np.arange(-round((slack_s + usual) / _TICK_S), (slack_s + _LONGEST_STALL_S) / _TICK_S + 1) * _TICK_S
-    )
-    counts = np.searchsorted(lags, late)
+    early = display.slack_s + min(float(np.median(gaps)), display.drawing_s / 4)
+    late = display.slack_s + np.minimum(gaps + np.concatenate([[0], gaps[:-1]]), display.drawing_s)
+    # The window may begin long after its first picture was drawn.
+    late[:2] = display.slack_s + display.drawing_s
+    late[0] += 0.5
+    lags = np.arange(-round(early / _TICK_S), round(late[0] / _TICK_S) + 1) * _TICK_S
+    counts = np.searchsorted(lags, late + 1e-6)
+    counts[0] = len(lags)
     growth = lags[:, None] - lags[None, :]
-    cost = np.abs(lags[: counts[0]]) * _UNSTEADINESS
-    before = camera.view.at(times[0] - lags[: counts[0]])
+    cost = np.abs(lags) * _UNSTEADINESS
+    before = camera.view.at(times[0] - lags)
     origins = []
     for i in range(1, len(times)):
         now = camera.view.at(times[i] - lags[: counts[i]])
@@ -102,4 +122,4 @@ def _timing(times: Floats, seen: Floats, known: NDArray[Any], camera: Camera, sl
     path = [int(cost.argmin())]
     for origin in reversed(origins):
         path.append(int(origin[path[-1]]))
-    return times - lags[path[::-1]]
+    return np.asarray(times - lags[path[::-1]])

@@ -15,8 +15,6 @@ from enderproof.capture.sync.windows import Part, choose, merged, parts, slots, 
 from enderproof.capture.video.footage import MAX_DRIFT
 from enderproof.capture.video.timeline import Footage, Segment
 
-SLACK_S = 0.2
-"""How far a picture may be from the common lag, at a full frame rate."""
 _REACH_S = 8.0
 _LONGEST_SEARCH_S = 24 * 3600
 _ENOUGH_SHOWN = 4
@@ -108,6 +106,24 @@ def survey(run: Run, footage: Footage, deep: bool = False) -> Survey:
     return found
 
 
+def glance(run: Run, footage: Footage) -> Survey | None:
+    """A survey of three windows in each segment, if every one is within a frame of where it should be."""
+    view = camera(run)
+    thirds = [third for span in spans(footage) for third in span.split(3)]
+    traces = trace(footage, merged(choose(footage, view, thirds, [])))
+    fits = {}
+    for number, segment in enumerate(footage.segments):
+        seen: list[Sighting] = []
+        for found in (found for found in traces if found.window.segment == number):
+            lag = candidates([found], view, segment, (0, 0))[0]
+            own = sightings(found, view, segment, lag.zoom)
+            if abs(lag.offset_s) >= 1 / segment.media.fps or Fit(lag, own).margin <= 0:
+                return None
+            seen += own
+        fits[number] = Fit(Lag(), seen)
+    return Survey(footage, view, [], traces, fits, [])
+
+
 def _judged(run: Run, footage: Footage, view: Camera, stays: list[Part], traces: list[Trace]) -> Survey:
     segments, fits, held = list(footage.segments), {}, []
     for number, segment in enumerate(footage.segments):
@@ -134,7 +150,7 @@ def _fit(traces: Sequence[Trace], view: Camera, segment: Segment, reach: tuple[f
 
     def under(lag: Lag) -> Fit:
         moved = lag.applied(segment)
-        return Fit(lag, [one for found in traces for one in sightings(found, view, moved, lag.zoom, SLACK_S)])
+        return Fit(lag, [one for found in traces for one in sightings(found, view, moved, lag.zoom)])
 
     own, *others = dict.fromkeys(candidates(traces, view, segment, reach))
     best = under(own)

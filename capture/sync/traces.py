@@ -16,7 +16,8 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-from enderproof.capture.sync.motion import Change, Picture, Shift, shift
+from enderproof.capture.sync.motion import Change, Shift, shift
+from enderproof.capture.sync.picture import Picture
 from enderproof.capture.video.frames import Reader
 from enderproof.capture.video.media import BadVideo, Media, open_media
 from enderproof.capture.video.timeline import Footage
@@ -35,7 +36,17 @@ class Look(IntEnum):
     BLANK = 2
 
 
-ROW = np.dtype([("s", "f8"), ("look", "i1"), ("change", "i1"), ("x", "f4"), ("y", "f4"), ("roll", "f4")])
+ROW = np.dtype(
+    [
+        ("s", "f8"),
+        ("look", "i1"),
+        ("change", "i1"),
+        ("x", "f4"),
+        ("y", "f4"),
+        ("roll", "f4"),
+        ("breadth", "f4"),
+    ]
+)
 
 
 class Window(NamedTuple):
@@ -45,12 +56,16 @@ class Window(NamedTuple):
     start: float
     end: float
 
+    def split(self, count: int) -> list["Window"]:
+        edges = np.linspace(self.start, self.end, max(1, count) + 1).tolist()
+        return [Window(self.segment, start, end) for start, end in pairwise(edges)]
+
 
 @dataclass(frozen=True)
 class Trace:
     window: Window
     rows: NDArray[Any]
-    """One for each new picture: its video time, its look, and the shift from the one before."""
+    """One for each new view: its video time, its look, and the shift from the one before."""
     frames: int
     damage: BadVideo | None = None
     """What stopped the decoding, in which case the window ends there."""
@@ -101,12 +116,9 @@ def _pieces(window: Window, known: Sequence[Window]) -> list[Window]:
     inside = [
         old for old in known if old.segment == window.segment and window.start <= old.start < window.end
     ]
-    if inside:
-        edges = sorted({*window[1:], *(edge for old in inside for edge in old[1:])})
-    else:
-        edges = np.linspace(
-            *window[1:], 1 + max(1, math.ceil((window.end - window.start) / _PIECE_S))
-        ).tolist()
+    if not inside:
+        return window.split(math.ceil((window.end - window.start) / _PIECE_S))
+    edges = sorted({*window[1:], *(edge for old in inside for edge in old[1:])})
     return [Window(window.segment, start, end) for start, end in pairwise(edges)]
 
 
@@ -121,10 +133,11 @@ def _read(reader: Reader, window: Window, begins: float) -> Trace:
                 continue
             picture, last_s = Picture.of(frame, scaler), file_s
             if last is None or not picture.repeats(last):
-                look = Look.BLANK if picture.blank else Look.DETAILED if picture.detailed else Look.DIM
-                moved = Shift(Change.DIM) if last is None else shift(last, picture)
-                rows.append((max(window.start, begins + file_s), look, *moved))
-                last = picture
+                moved, last = Shift(Change.DIM) if last is None else shift(last, picture), picture
+                # An encoder goes on sharpening a repeated frame, so it differs without having moved.
+                if not moved.still:
+                    look = Look.BLANK if picture.blank else Look.DETAILED if picture.detailed else Look.DIM
+                    rows.append((max(window.start, begins + file_s), look, *moved))
     except BadVideo as error:
         damage, window = error, window._replace(end=max(window.start, begins + error.file_s))
     return Trace(window, np.array(rows, ROW), frames, damage)

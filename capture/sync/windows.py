@@ -55,11 +55,9 @@ def slots(footage: Footage, stays: Sequence[Part], count: int = _SPREAD) -> list
     """Spans that each get one window: the video cut at every stay's edges, then into even lengths."""
     edges = sorted({edge for part in stays for edge in (part.start, part.end)} | {-math.inf, math.inf})
     cuts = [span for i in range(len(edges) - 1) for span in spans(footage, edges[i], edges[i + 1])]
-    found = []
-    for cut in cuts:
-        number = max(1, round((cut.end - cut.start) / footage.seconds * count))
-        marks = np.linspace(cut.start, cut.end, number + 1).tolist()
-        found += [Window(cut.segment, marks[i], marks[i + 1]) for i in range(number)]
+    found = [
+        slot for cut in cuts for slot in cut.split(round((cut.end - cut.start) / footage.seconds * count))
+    ]
     return [slot for slot in found if slot.end - slot.start >= 1 or len(found) == 1]
 
 

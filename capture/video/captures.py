@@ -18,6 +18,7 @@ class Capture:
     start: float
     started: Evidence
     fps: float | None
+    recorder: str | None = None
     end: float | None = None
     finished: Evidence | None = None
     frames: int | None = None
@@ -43,7 +44,7 @@ def captures(run: Run) -> list[Capture]:
         known = found[latest[row.capture]] if row.capture in latest else None
         if row.edge == "started" and not (known and known.start == row.t):
             latest[row.capture] = len(found)
-            found.append(Capture(row.capture, row.actor, row.path, row.t, place, row.fps))
+            found.append(Capture(row.capture, row.actor, row.path, row.t, place, row.fps, row.recorder))
         elif row.edge == "finished" and known and known.end is None:
             found[latest[row.capture]] = replace(
                 known,

@@ -124,7 +124,8 @@ def _cut(media: Media, parts: Sequence[tuple[float, Capture | None]]) -> list[Se
         left = media.seconds - file_s
         seconds = left if number == len(parts) else min(seconds, left)
         if seconds > 0:
-            segments.append(Segment(media, file_s, 0.0, seconds, capture and capture.start, 1.0, capture))
+            t = capture.start if capture else None
+            segments.append(Segment(media, file_s, 0.0, seconds, t, 1.0, capture))
             file_s += seconds
     return segments
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from av.video.reformatter import VideoReformatter
 
-from enderproof.capture.sync.lag import USUAL_ZOOM
-from enderproof.capture.sync.motion import HEIGHT, WIDTH, Change, Picture, shift
+from enderproof.capture.sync.motion import USUAL_ZOOM, Change, shift
+from enderproof.capture.sync.picture import HEIGHT, WIDTH, Picture
 from enderproof.capture.video.frames import read_frames
 from enderproof.capture.video.media import probe
 

@@ -188,13 +188,18 @@ def test_an_honest_manifest_passes(tmp_path):
         {"captureId": 11, "start": wall(0), "end": wall(40)},
         {"duration": 35},
         {"duration": 9},
-        {"file": "../absent.mp4"},
     ],
 )
 def test_a_manifest_is_not_taken_on_trust(tmp_path, change):
     folder = legacy_run(tmp_path / "run")
     edit(folder / "video-manifest.json", lambda manifest: manifest["segments"][2].update(change))
     assert objections(folder)["video-manifest"] == "fail"
+
+
+def test_a_missing_part_is_unproven(tmp_path):
+    folder = legacy_run(tmp_path / "run")
+    (folder / "segment-01.mp4").unlink()
+    assert objections(folder) == {"video-manifest": "unproven"}
 
 
 def test_play_inside_a_claimed_interval_but_beyond_its_frames_fails(tmp_path):

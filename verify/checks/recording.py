@@ -128,7 +128,7 @@ def _covered(case: Case, kind: str, slack_s: float) -> Outcome | None:
     footage = video(case)
     starts, ends = [], []
     for start, end, segment in footage.shown:
-        finish = segment.capture and segment.capture.end
+        finish = segment.capture.end if segment.capture else None
         starts.append(start - slack_s)
         ends.append((end if finish is None else min(end, finish)) + slack_s)
     found = case.run.one(query(__file__, "unrecorded"), kind=kind, starts=starts, ends=ends, cited=CITED)

@@ -108,7 +108,7 @@ def video_matches_turns(case: Case, *, missing_turns: int = 4) -> Outcome:
     """The picture moves as the journal's camera turns, in windows over the whole run and in every stage.
 
     The video may be shifted or drift as a whole. It fails where turns that the picture plainly lacks
-    outnumber those it shows by `missing_turns`, or where a stage lacks two and shows none. Turns behind a
+    outnumber those it shows by `missing_turns`, or where a stage lacks nearly all. Turns behind a
     screen, in the dark or between far-apart frames count for neither side.
     """
     from enderproof.capture.sync.mismatch import mismatches

@@ -12,7 +12,7 @@ from enderproof.capture.video.captures import Capture, captures
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.checks.recording import video, without_captures
-from enderproof.verify.outcome import Outcome, count, failed, judge, skipped, unproven
+from enderproof.verify.outcome import Outcome, count, judge, skipped, unproven
 
 if TYPE_CHECKING:
     from enderproof.capture.video.timeline import Footage, Segment
@@ -91,7 +91,7 @@ def video_manifest(case: Case, *, slack_s: float = 1.0, length_slack_s: float = 
         previous = entry
     absent = [number for number, entry in parts if not logged_file(case.run.folder, entry.file)]
     if absent and not faults:
-        return failed(f"The file of segment {absent[0]} is missing", Evidence(manifest.NAME))
+        return unproven(f"The file of segment {absent[0]} is missing", Evidence(manifest.NAME))
     return judge(faults, len(parts), f"The journal bears out {count(len(parts), 'gameplay segment')}")
 
 
@@ -157,7 +157,7 @@ def video_sidecars(case: Case, *, slack_s: float = 1.0) -> Outcome:
             if wall is None:
                 return unproven(f"{path.name} has no time", Evidence(path.name))
             examined += 1
-            journal = {"fps": capture.fps, "frames": capture.frames, "exitCode": capture.exit_code}
+            journal: dict[str, Any] = {"fps": capture.fps, "frames": capture.frames, "exitCode": capture.exit_code}
             pairs = [(key, said.get(key), value) for key, value in journal.items()]
             wrong = [pair for pair in pairs if None not in pair and pair[1] != pair[2]]
             if abs(_t(case, wall) - t) > slack_s:
