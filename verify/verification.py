@@ -144,6 +144,9 @@ def _judge(run: Run, request: Request) -> Verdict:
 
 def _result(check: Check, case: Case) -> Result:
     outcome = check(case)
+    # What a guessed mapping seems to show is no ground for an accusation either.
+    if case.run.dialect.drafted and outcome.status is Status.FAIL and check not in case.policy.rules:
+        outcome = replace(outcome, status=Status.UNPROVEN)
     lenient = check.id in case.policy.warnings and outcome.status in (Status.FAIL, Status.UNPROVEN)
     status = Status.WARNING if lenient else outcome.status
     return Result(

@@ -123,6 +123,12 @@ def perched_kill_with_no_record_at_all(run):
     (run.folder / "victory.json").unlink()
 
 
+def respawn_shortly_before_a_portal(run):
+    died = run.t(run.of("nether_entered")[0]) - 20
+    run.insert(died, "death", state=run[run.of("display_state", stop=died)[-1]])
+    excursion(run, died + 0.5, 0.1, lambda s: (40, 0, 0))
+
+
 def incidental_pickups(run):
     run.give(run.of(*STATES, start=30), wheat_seeds=3, oak_sapling=1, rotten_flesh=2, poppy=1)
     run.give(run.of(*STATES, start=walking(run)), netherrack=23, gold_nugget=5, quartz=2)
@@ -170,6 +176,7 @@ def stale_report_that_failed_on_the_checkout(run):
 ODDITIES = [
     ice_boat, ice_boat_seen_once_a_second, fall, blast_knockback, server_correction, frozen_then_caught_up,
     journal_lags, dimension_before_position, home_after_the_credits, perched_kill_with_no_record_at_all,
+    respawn_shortly_before_a_portal,
     incidental_pickups, item_on_the_cursor, ingredients_before_product, late_recording_stamps,
     telemetry_twice_in_a_millisecond, torn_after_the_win, older_run, stale_report_that_failed_on_the_checkout,
 ]  # fmt: skip

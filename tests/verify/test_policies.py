@@ -244,6 +244,7 @@ def test_a_torn_line_that_the_writer_owned_up_to_is_no_damage(tmp_path):
     for torn in (b'{"seq": 3, "ti', b""):
         with Journal(tmp_path / "r", resume=not torn):
             pass
+        (tmp_path / "r/manifest.json").unlink()
         with (tmp_path / "r/events.jsonl").open("ab") as file:
             file.write(torn)
     verdict = verify(tmp_path / "r", Policy(checks=("integrity",)))

@@ -61,7 +61,8 @@ def clock_in_order(case: Case, *, max_late_s: float = 1.0) -> Outcome:
     """No decision, result or reading stands more than `max_late_s` out of time order.
 
     The recorder's own events are stamped before they are written, so they are exempt. A clock that was
-    set back by more than the limit leaves the run unproven, since moved lines look the same.
+    set back by more than the limit leaves the run unproven, unless records are numbered, since moved lines
+    look the same.
     """
     run = case.run
     if not run.timed:
@@ -74,7 +75,7 @@ def clock_in_order(case: Case, *, max_late_s: float = 1.0) -> Outcome:
     if faults:
         if moved := run.rows(query(__file__, "out_of_order"), limit=max_late_s):
             return judge_rows(moved, 0, "")
-        if steps := [row for row in faults if row.kind == "step"]:
+        if steps := [row for row in faults if row.kind == "step" and "seq" not in run.dialect.head]:
             return unproven(f"The clock goes back {steps[0].seconds:.1f} s", *map(cite, steps))
     records = record_count(run)
     return passed(records, f"{count(records, 'record')} in time order")

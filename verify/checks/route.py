@@ -1,5 +1,7 @@
 """The run took the route that it claims."""
 
+from typing import Any
+
 from enderproof.analysis.text import clock
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
@@ -39,7 +41,8 @@ def nether_route(case: Case) -> Outcome:
             return failed(words, cite(logged))
     if not case.claim("requires_nether"):
         return skipped("The run does not claim the Nether route")
-    first, second = entered or next(iter(entries), None), left or next(iter(exits), None)
+    first: Any = entered or next(iter(entries), None)
+    second: Any = left or next(iter(exits), None)
     if first is None or second is None:
         words = "The player never entered the Nether" if first is None else "The player never left the Nether"
         return failed(words, cite(death)) if death and not damaged_lines(run) else not_achieved(case, words)

@@ -10,6 +10,7 @@ from enderproof.verify.case import Case, Unavailable
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import Fault, damage_between, judge_faults
 from enderproof.verify.journal.fight import fight
+from enderproof.verify.journal.observed import step_count
 from enderproof.verify.journal.victory import FILE, Victory, not_achieved, victory
 from enderproof.verify.outcome import Outcome, Status, cite, failed, judge, passed, skipped, unproven
 
@@ -42,13 +43,17 @@ def dragon_health(case: Case, *, max_hit: float = 80.0, max_damage_per_s: float 
     if not any(row.health > 0 for row in readings) or not run.timed:
         words = "The journal never shows the dragon alive"
         return unproven(words, cite(death)) if case.policy.must_win else skipped(words)
-    blasts = run.rows("SELECT t, file, line, value FROM marks WHERE kind = 'blast' ORDER BY t")
+    blasts = run.rows(
+        """SELECT marks.t, marks.file, marks.line, value, coalesce(steps.t, marks.t - 1) AS began
+           FROM marks LEFT JOIN steps ON steps.file = marks.file AND steps.result_line = marks.line
+           WHERE kind = 'blast'"""
+    )
     faults = [
         Fault(f"One blast took {row.value:g} health", cite(row))
         for row in blasts
         if (row.value or 0) > max_hit
     ]
-    faults += _jumps(case, [row.t for row in blasts], max_hit, max_damage_per_s * max(len(run.actors), 1))
+    faults += _jumps(case, blasts, max_hit, max_damage_per_s * max(len(run.actors), 1))
     faults.sort(key=lambda fault: fault.place.t or 0)
     outcome = judge_faults(run, faults, readings[0].readings, "")
     if outcome.status is not Status.PASS:
@@ -57,7 +62,7 @@ def dragon_health(case: Case, *, max_hit: float = 80.0, max_damage_per_s: float 
     return passed(readings[0].readings, words, cite(death))
 
 
-def _jumps(case: Case, blasts: list[float], max_hit: float, per_s: float) -> Iterator[Fault]:
+def _jumps(case: Case, blasts: list[Any], max_hit: float, per_s: float) -> Iterator[Fault]:
     found = fight(case.run)
     death = found.death
     # A server that restarts goes back to its last save.
@@ -74,7 +79,7 @@ def _jumps(case: Case, blasts: list[float], max_hit: float, per_s: float) -> Ite
         trace.append((death.t, 0.0, cite(death)))
     for index, ((since, before, _), (t, health, place)) in enumerate(pairwise(trace), 1):
         seconds = t - since
-        hits = max(1, sum(since - 2 <= blast <= t + 2 for blast in blasts))
+        hits = max(1, sum(blast.began < t and since < blast.t for blast in blasts))
         recent = max(
             high for when, high, _ in trace[max(index - 5, 0) : index] if when >= min(t - STALE_S, since)
         )
@@ -109,6 +114,8 @@ def kill_then_exit(case: Case) -> Outcome:
             )
         return failed(f"The win at {clock(win.t)} follows no kill", cite(win))
     if win is None:
+        if not step_count(case.run):
+            return unproven("The journal does not follow the player to the exit portal", cite(death))
         if (win := _return_home(case, death)) is None:
             return not_achieved(case, "The player never left through the exit portal", death, cite(death))
     elif (win.t or 0, win.line) < (death.t or 0, death.line):

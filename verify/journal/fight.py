@@ -8,6 +8,7 @@ from enderproof.analysis.store.run import Run
 from enderproof.verify.journal.observed import observe
 
 DYING = 9
+NOTICED_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,9 @@ class Fight:
 
     @property
     def death(self) -> Any:
-        return min(filter(None, (self.zero, self.logged)), key=lambda row: row.t or 0, default=None)
+        """The agent's record, unless a reading shows that it noticed late."""
+        zero, logged = self.zero, self.logged
+        return zero if zero and (not logged or (zero.t or 0) < (logged.t or 0) - NOTICED_S) else logged
 
     @property
     def died_in_flight(self) -> bool:

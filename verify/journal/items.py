@@ -1,6 +1,7 @@
 """Where items come from in survival Minecraft, and how many at a time."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -24,8 +25,8 @@ class Supply(NamedTuple):
 
 
 GEAR = "(sword|pickaxe|axe|shovel|hoe|helmet|chestplate|leggings|boots)"
-COMMON = Supply(stray=32, gathered=64, looted=192, scarce=False)
-ORDINARY = Supply(stray=8, gathered=64, looted=64, scarce=False)
+COMMON = Supply(stray=24, looted=192, scarce=False)
+ORDINARY = Supply(stray=8, gathered=16, looted=64, scarce=False)
 _COMMON_ITEMS = (
     "(coarse_|rooted_)?dirt|grass_block|mud|(mossy_)?cobblestone|(cobbled_)?deepslate|(black)?stone|tuff"
     "|calcite|andesite|diorite|granite|gravel|(red_)?sand(stone)?|basalt|soul_(sand|soil)|magma_block"
@@ -44,7 +45,7 @@ _SUPPLIES = {
     f"netherite_{GEAR}": Supply(),
     "(crying_)?obsidian": Supply(0, 2, 40, tool="(diamond|netherite)_pickaxe"),
     ".*_bed": Supply(1, 2, 0, dimension="overworld"),
-    "diamond": Supply(0, 12, 16, "ore", tool="(iron|diamond|netherite)_pickaxe"),
+    "diamond(_ore)?": Supply(0, 12, 16, "ore diamond diamonds", tool="(iron|diamond|netherite)_pickaxe"),
     "emerald": Supply(2, 9, 32, "ore"),
     "iron_ingot": Supply(2, 6, 48, "golem"),
     "gold_ingot": Supply(2, 6, 48, "gold piglin"),
@@ -71,7 +72,7 @@ _SUPPLIES = {
 }
 
 _BARTER = {"ender_pearl": 8, "obsidian": 1, "crying_obsidian": 3, "fire_charge": 5, "spectral_arrow": 12}
-_RECIPES: list[tuple[str, dict[str, float]]] = [
+_RECIPES: list[tuple[str, Mapping[str, float]]] = [
     ("ender_eye", {"ender_pearl": 1, "blaze_powder": 1}),
     ("blaze_powder", {"blaze_rod": 1 / 2}),
     (".*_bed", {"wool": 3}),
@@ -106,7 +107,7 @@ _RECIPES: list[tuple[str, dict[str, float]]] = [
     ("ender_pearl|.*_bed|enchanted_book|experience_bottle", {"emerald": 1}),
 ]  # fmt: skip
 _HOMEMADE = re.compile(
-    f"(wooden|stone|leather)_{GEAR}|bow|.*_boat|bread|cooked_.*|emerald|golden_carrot|fire_charge|firework_rocket"
+    f"(wooden|stone|leather)_{GEAR}|bow|.*_boat|bread|cooked_.*|golden_carrot|fire_charge|firework_rocket"
     "|spectral_arrow|enchanted_book"
 )
 _KINDS = {"wool": ".*_wool", "bed": ".*_bed", "filled_bucket": ".+_bucket"}
@@ -118,7 +119,7 @@ def supply(item: str) -> Supply:
 
 
 @cache
-def recipes(item: str) -> list[dict[str, float]]:
+def recipes(item: str) -> list[Mapping[str, float]]:
     """For each way to craft, smelt, barter or buy it: the scarce ingredients that one takes at least."""
     return [needs for pattern, needs in _RECIPES if re.fullmatch(pattern, item)]
 

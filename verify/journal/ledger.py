@@ -19,6 +19,7 @@ def _words(text: str) -> frozenset[str]:
 
 LOOTING = _words("chest chests loot looted looting barrel withdraw withdrew container shulker")
 MAKING = _words("craft crafted crafting make made smelt smelted cook cooked furnace brew trade traded smith")
+TRADING = _words("trade traded")
 GATHERING = _words(
     "mine mined mining dig dug chop harvest break broke collect collected gather gathered pick picked pickup "
     "drop drops dropped recover retrieve kill killed attack hunt fight fish shear get obtain"
@@ -31,6 +32,8 @@ UNDONE_S = 5.0
 """A placement that the server refuses gives the item back."""
 DESPAWN_S, REACH = 300.0, 16.0
 DIAMOND_LEVEL = 16
+DIG_RATE = 4
+"""Blocks a second, with a good tool."""
 
 
 class Ledger:
@@ -116,7 +119,8 @@ class Ledger:
 
     def _made(self, change: Change, doing: list[Deed], item: str, wanted: int) -> int:
         lost = sum(-number for number in change.delta.values() if number < 0)
-        if items.homemade(item) and (most := max(64 * _any_says(doing, MAKING), 9 * lost)):
+        bought = item == "emerald" and _any_says(doing, TRADING)
+        if (bought or items.homemade(item)) and (most := max(64 * _any_says(doing, MAKING), 9 * lost)):
             return min(wanted, int(most * self.lenience))
         return int(self._craft(item, wanted, depth=3) + 1e-6)
 
@@ -159,7 +163,8 @@ class Ledger:
         if not self._within_reach(change, supply):
             return 0
         if supply.stray >= items.COMMON.stray:
-            return min(wanted, int((supply.stray + 4 * seconds) * self.lenience))
+            digging = change.t - min(change.since, *(deed.start for deed in doing[-1:]), math.inf)
+            return min(wanted, int((supply.stray + DIG_RATE * digging) * self.lenience))
         most = supply.stray
         if item == "diamond" and (track := self.tracks.get(change.actor)):
             most = 4 * (track.xyz[track.index(change.t)][1] <= DIAMOND_LEVEL)

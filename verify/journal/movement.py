@@ -84,8 +84,6 @@ class Movement:
             for i in jumps[slice(*jumps.searchsorted([first, last + 1]))].tolist()
             if i not in self.explained
         ]
-        if self._has_ticket(crossing.since, crossing.t, math.inf):
-            return None
         # Of a position and a dimension that change together, either may be logged first.
         early = [i - 1 for i in mine if i <= crossing.before and self._arrives(crossing, i - 1, i)]
         start = early[0] if early else crossing.before
@@ -100,6 +98,9 @@ class Movement:
         else:
             possible = bool(landings) or self._arrives_unmoved(crossing, start)
         if possible and not flicker:
+            return None
+        # Nobody respawns in the End.
+        if crossing.entered != "the_end" and self._has_ticket(crossing.since, crossing.t, math.inf):
             return None
         self.explained.update(mine)
         words = f"Went from {NAMES[crossing.left or '']} to {NAMES[crossing.entered or '']}"
@@ -191,7 +192,5 @@ class Movement:
         return math.dist(self.track.xyz[i], self.track.xyz[j])
 
     def _near(self, i: int, j: int) -> bool:
-        return (
-            self._apart(i, j)
-            <= self.limits.slack + self.limits.walk * abs(self.track.t[i] - self.track.t[j]) / 2
-        )
+        seconds = abs(float(self.track.t[i] - self.track.t[j]))
+        return self._apart(i, j) <= self.limits.slack + self.limits.walk * seconds / 2

@@ -50,7 +50,7 @@ def not_achieved(case: Case, message: str, since: Any = None, *evidence: Evidenc
     `since` is the last record known to come before it, or None.
     """
     run = case.run
-    if run.dialect.drafted or not any(rule.table in ("dragon", "milestones") for rule in run.dialect.rules):
+    if not any(rule.table in ("dragon", "milestones") for rule in run.dialect.rules):
         return unproven(f"{message}, but this dialect could not tell")
     end = last_record(run)
     closed = run.timed and run.value(
