@@ -11,7 +11,8 @@ COMING = (2, 3, 5, 6, 7)
 PERCHED = (5, 6, 7)
 DYING = 9
 HEAD_RANGE = 3.4
-HUNGRY = 16
+HUNGRY = 17
+"""Below 18 food, health no longer comes back."""
 THREAT = 5
 
 
@@ -29,7 +30,7 @@ def optional(bot: Bot, seen: Observation) -> Iterator[Action]:
     if seen.drops:
         yield Action("collect", f"Pick up the {seen.drops[0].name} nearby", "collect", {"radius": 16})
     if seen.night and seen.dimension == "overworld":
-        for at in bot.find([f"{colour}_bed" for colour in ("white", "red", "yellow", "blue")], radius=24):
+        for at in bot.find(["_bed"], radius=24):
             yield Action("sleep", f"Sleep in the bed at {at}", "sleep", {"at": at}, 40)
 
 

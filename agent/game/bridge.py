@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -38,8 +39,12 @@ class Bridge:
 
     def __init__(self, listener: Listener) -> None:
         runtime.prepare_bridge()
+        colour = os.environ.get("FORCE_COLOR")
         import javascript
 
+        # The import sets this variable, which makes later consoles take any pipe for a terminal.
+        os.environ.pop("FORCE_COLOR", None)
+        os.environ.update({"FORCE_COLOR": colour} if colour else {})
         javascript.init()
         self._javascript, self._process = javascript, javascript.connection.proc
         self._listener = listener

@@ -66,9 +66,13 @@ class Intention:
             "timeout": self._clock() - self._since > LIMIT_S,
         }
         if reason := next((name for name in reasons if reasons[name]), None):
-            self._write("intention", state="lapsed", reason=reason, **left.facts(here))
             self._lapses.update(left.blocks)
-            self.held = None
+            self.drop(here, reason)
+
+    def drop(self, here: Point, reason: str | None = None) -> None:
+        if self.held:
+            self._write("intention", state="lapsed", reason=reason, **self.held.facts(here))
+        self.held = None
 
     def choose(self, candidates: Sequence[Target], here: Point) -> Target | None:
         """Only a target that is both more important and at least twice as close replaces the held one."""

@@ -17,7 +17,7 @@ from enderproof.agent.routes.portal import Frame
 
 PROOF = 3
 """Fruitless searches, or failures of one action, that prove a block. As many again end the run."""
-MODEL_S = 60
+MODEL_S = 120
 
 
 class Scheduler:
@@ -55,7 +55,7 @@ class Scheduler:
         self._alive(0)
         if self._bot.died.is_set():
             self._bot.died.clear()
-            self._intention.held = None
+            self._intention.drop(seen.position)
             self._step(tier, Action("wait_respawn", "Wait to respawn", "wait", {"seconds": 3}), seen)
             return None
         survey = self._survey(tier, seen)

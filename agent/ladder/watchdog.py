@@ -10,6 +10,7 @@ from enderproof.agent.loop.options import Ending
 from enderproof.agent.loop.session import Session
 
 PATIENCE_S = 30.0
+UNWIND_S = 2.0
 RECOVERIES = 3
 """In a row, with no step between them."""
 
@@ -29,7 +30,7 @@ def supervise(session: Session, bot: Bot, work: Work) -> Ending:
         finally:
             # A thread cannot be killed. A dismissed one fails at its next word to the bot or the journal.
             session.dismissed.add(watched.thread)
-            watched.thread.join(1)
+            watched.thread.join(UNWIND_S)
         bot.cancel()
         stalled_s = round(time.monotonic() - watched.heard, 1)
         session.journal.write("recovery", reason="The scheduler gave no sign of life", stalled_s=stalled_s)

@@ -2,7 +2,6 @@
 
 import math
 import re
-import socket
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
@@ -10,8 +9,8 @@ from dataclasses import dataclass, fields
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
+from enderproof.agent.loop.address import reach
 from enderproof.agent.loop.options import BadOption, Ending, Options, Strategy
 from enderproof.agent.loop.restarts import require_unfinished
 from enderproof.agent.loop.session import (
@@ -24,7 +23,6 @@ from enderproof.agent.loop.session import (
 )
 from enderproof.agent.node import runtime
 from enderproof.agent.practice.server import DIFFICULTY, VERSION, Arena, whole_seed
-from enderproof.analysis.errors import UserError
 from enderproof.analysis.files import StrPath
 from enderproof.analysis.models.prices import as_prices
 from enderproof.capture.journal.layout import RunExists
@@ -39,10 +37,6 @@ STRATEGIES = {
     "team": {"model", "goal", "agents", "allow_code"},
 }
 """Each strategy's own options. Its package is `agent/<name>`."""
-
-
-class NoServer(UserError):
-    """Nothing answers at the server's address."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +85,11 @@ def play(
     priced = as_prices(prices)
     folder = _folder(Path(runs), name)
     named = None if route is None else str(route)
-    options = Options(arena, username, named, planner, controller, model, goal, agents, allow_code)
+    address = reach(server) if server else None
+    arena_seed = address.arena_seed if address else None
+    options = Options(
+        arena or bool(arena_seed), username, named, planner, controller, model, goal, agents, allow_code
+    )
     player = _strategy(strategy, options)
     if holds_run(folder) and player.resumable:
         require_unfinished(folder)
@@ -99,15 +97,16 @@ def play(
         raise RunExists(f"{folder} already exists. Choose another name.")
     recording = _recording(recorder, window) if record or recorder or window else None
     practice = Arena(folder / "server", seed=seed, dragon=dragon, withhold=withhold) if arena else None
-    address = _reachable(server) if server else None
+    world = _world(practice.seed if practice else arena_seed, seed, player)
     runtime.packages()
 
-    claims = _claims(strategy, recording) | dict(player.claims) | _world(practice, seed, player)
+    claims = _claims(strategy, recording) | dict(player.claims) | world
+    claims |= {"withheld": practice.withhold} if practice else {}
     packages = ["game", "loop", "models", "routes", strategy, *["practice"] * arena]
     sources = {f"agent/{package}": AGENT / package for package in packages} | dict(player.sources)
     with Journal(folder, claims, sources, resume=player.resumable) as journal:
         with ExitStack() as stack:
-            host, port = address or ("", 0)
+            host, port = address[:2] if address else ("", 0)
             if practice:
                 host, port = practice.host, stack.enter_context(practice).port
             where = Server(host, port, claims["version"])
@@ -169,22 +168,6 @@ def _recording(source: str | None, window: str | None) -> Recording:
     return Recording(source, window)
 
 
-def _reachable(server: str) -> tuple[str, int]:
-    try:
-        parts = urlsplit(f"//{server}")
-        if not parts.hostname or parts.path or parts.username:
-            raise ValueError(server)
-        address = parts.hostname, parts.port or 25565
-        socket.create_connection(address, timeout=5).close()
-    except ValueError as error:
-        raise BadOption(f"{server} is not a server's address. Write one such as 127.0.0.1:25565.") from error
-    except OSError as error:
-        raise NoServer(
-            f"No server answers at {server} ({error.strerror or error}). Start it, or play with --arena."
-        ) from error
-    return address
-
-
 def _claims(strategy: str, recording: Recording | None) -> dict[str, Any]:
     camera = {
         "rate_degrees_per_second": CAMERA_RATE,
@@ -194,18 +177,13 @@ def _claims(strategy: str, recording: Recording | None) -> dict[str, Any]:
     return claims | ({"recorder": recording.source} if recording else {})
 
 
-def _world(practice: Arena | None, seed: int | str | None, player: Strategy) -> dict[str, Any]:
-    """A client cannot see a server's seed, so there it is the route's claim or the user's."""
-    if practice:
-        withheld = {"withheld": practice.withhold} if practice.withhold else {}
-        return {
-            "practice": True,
-            "seed": practice.seed,
-            "version": VERSION,
-            "difficulty": DIFFICULTY,
-        } | withheld
-    if seed is None:
-        return {}
-    if player.claims.get("seed", str(seed)) != str(seed):
-        raise BadOption(f"The route is for the seed {player.claims['seed']}. Leave out --seed.")
-    return {"seed": whole_seed(seed)}
+def _world(arena_seed: str | None, seed: int | str | None, player: Strategy) -> dict[str, Any]:
+    """A client cannot see a vanilla server's seed, so there it is the route's claim or the user's."""
+    known = arena_seed or player.claims.get("seed")
+    if seed is not None and known not in (None, whole_seed(seed)):
+        raise BadOption(
+            f"This {'arena has' if arena_seed else 'route is for'} the seed {known}. Leave out --seed."
+        )
+    if arena_seed:
+        return {"practice": True, "seed": arena_seed, "version": VERSION, "difficulty": DIFFICULTY}
+    return {} if seed is None else {"seed": whole_seed(seed)}

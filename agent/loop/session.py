@@ -137,8 +137,11 @@ class Session:
         return outcome
 
     def close(self) -> None:
-        """Ends the recording, then takes the bots out of the game."""
+        """Stops the bots, ends the recording, and then takes them out of the game."""
         self.stop.set()
+        if self._bridge:
+            for actor in self._playing:
+                self._bridge.send("cancel", actor)
         self._open.close()
 
     def _record(self, recording: Recording, address: str, actor: str) -> None:

@@ -64,10 +64,12 @@ const blocks = (bot, { at }) => at.map(position => bot.blockAt(vector(position),
   .map(block => block && { name: block.name, solid: block.boundingBox === 'block' })
 
 // The nearest blocks of these names that have a face in the open: the agent does not see through rock.
+// A name such as `_bed` stands for all that end so.
 function find (bot, { names, radius, count, near }) {
   const centre = (near ? vector(near) : bot.entity.position).floored()
   const states = new Map()
-  for (const block of names.map(name => bot.registry.blocksByName[name]).filter(Boolean)) {
+  const named = block => names.some(name => name.startsWith('_') ? block.name.endsWith(name) : block.name === name)
+  for (const block of bot.registry.blocksArray.filter(named)) {
     for (let state = block.minStateId; state <= block.maxStateId; state++) states.set(state, block.name)
   }
   const open = at => SIDES.some(side => bot.registry.blocksByStateId[bot.world.getBlockStateId(at.plus(side))]?.boundingBox === 'empty')

@@ -86,7 +86,8 @@ async function follow (job, path, gaze) {
     while (index + 1 < path.length && flat(position, middle(path[index])) < LOOKAHEAD && straight(path[index + 1])) advance()
     const point = middle(path[index])
     const [distance, rise, left] = [flat(position, point), point.y - position.y, flat(position, middle(path.at(-1)))]
-    if (distance < 0.35 && rise < 0.6 && rise > -1.3) {
+    // On the way down a slope the next node comes up before the feet land. The last one must be stood on.
+    if (distance < 0.35 && rise < 0.6 && rise > (index + 1 < path.length ? -1.3 : -0.6)) {
       advance()
       continue
     }

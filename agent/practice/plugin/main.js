@@ -6,6 +6,7 @@ const save = require('./save')
 
 const VERSION = '1.16.5'
 const AUTOSAVE_TICKS = 100
+// In this order: later rules use what earlier ones add to the arena and to each player.
 const RULES = ['progress', 'drops', 'windows', 'furnaces', 'building', 'beds', 'chunks', 'portals', 'health', 'fight', 'players']
 
 const options = JSON.parse(process.argv[2])
@@ -18,7 +19,7 @@ const serv = createMCServer({
   version: VERSION,
   host: '127.0.0.1',
   port: options.port,
-  motd: 'enderproof practice arena',
+  motd: `enderproof practice arena, seed ${options.seed}`,
   'online-mode': false,
   'max-players': 20,
   'max-entities': 10000,
@@ -62,20 +63,28 @@ serv.on('ready', () => {
   process.stdout.write(`\nlistening ${arena.port}\n`)
 })
 
+let stopping = false
 function stop (code) {
+  if (stopping) return
+  stopping = true
+  serv.stopTickInterval()
   log.info('Stopping server')
   log.info('Saving players')
-  for (const player of [...serv.players]) player.leave('Server closed')
+  for (const player of [...serv.players]) {
+    player.leave('Server closed')
+    player._client.end('Server closed')
+  }
   log.info('Saving worlds')
   arena.save()
-  process.reallyExit(code)
+  // Time for the players to get the reason. A plain exit would run flying-squid's own shutdown.
+  setTimeout(() => process.reallyExit(code), 200)
 }
 
 function fail (error) {
   process.stdout.write(`\nfailed ${error.message}\n`)
   log.error(`Encountered an unexpected exception\n${error.stack}`)
-  if (arena.port) stop(1)
-  process.reallyExit(1)
+  if (!arena.port || stopping) process.reallyExit(1)
+  stop(1)
 }
 
 process.stdout.on('error', () => {})

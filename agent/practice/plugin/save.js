@@ -74,7 +74,7 @@ function playerData (id, record) {
   }
 }
 
-function properties ({ options, port }) {
+function properties ({ options, port, serv }) {
   const settings = {
     'level-name': 'world',
     'level-seed': options.seed,
@@ -87,7 +87,7 @@ function properties ({ options, port }) {
     'spawn-monsters': false,
     'server-ip': '127.0.0.1',
     'server-port': port,
-    motd: 'enderproof practice arena'
+    motd: serv._server.motd
   }
   return `#Minecraft server properties\n${Object.entries(settings).map(pair => `${pair.join('=')}\n`).join('')}`
 }
