@@ -7,7 +7,7 @@ import numpy as np
 
 from enderproof.analysis.charts import palette
 from enderproof.analysis.charts.chart import Chart, blank
-from enderproof.analysis.charts.sheet import Sheet
+from enderproof.analysis.charts.sheet import GAP, Sheet
 from enderproof.analysis.charts.words import spoken
 from enderproof.analysis.forensics.ladder.tiers import tiers as climbed
 from enderproof.analysis.text import clock
@@ -74,7 +74,7 @@ def _stacked(
         axes.barh(range(len(names)), widths, 0.66, ends, color=colours[bucket])
         ends = ends + widths
     for row_number, end in enumerate(ends):
-        axes.text(end, row_number, f"  {clock(end, 0)}", va="center", color=palette.MUTED)
+        axes.text(end, row_number, f"{GAP}{clock(end, 0)}", va="center", color=palette.MUTED)
     axes.set_yticks(range(len(names)), list(map(sheet.label, names)), color=palette.INK)
     axes.set_ylim(len(names) - 0.5, -0.5)
     sheet.time_axis(axes, 0, ends.max() * 1.25)

@@ -8,17 +8,21 @@ import numpy as np
 
 from enderproof.analysis.charts import palette
 from enderproof.analysis.charts.chart import Chart
-from enderproof.analysis.charts.sheet import Sheet
+from enderproof.analysis.charts.sheet import GAP, Sheet
 from enderproof.analysis.forensics.state.valuables import VALUABLE
 from enderproof.analysis.store.queries import query
 
 CELLS = 300
 MOST_ITEMS = 12
+_FIRST_READING = """SELECT least((SELECT min(t) FROM steps WHERE inventory IS NOT NULL),
+    (SELECT min(t) FROM samples WHERE inventory IS NOT NULL))"""
 
 
 def inventory(sheet: Sheet) -> Chart:
     run = sheet.run
     start, end = sheet.span if run.timed else (0, (run.value("SELECT max(n) FROM steps") or 0) + 1)
+    first = run.value(_FIRST_READING)
+    start = first if first is not None and (start + end) / 2 < first < end else start
     held = _held(run.rows(query(__file__, "holdings"), start=start, cell=(end - start) / CELLS, cells=CELLS))
     if not held:
         raise sheet.lacking("inventory")
@@ -33,8 +37,8 @@ def inventory(sheet: Sheet) -> Chart:
         peak, turns = held[item].max(), np.flatnonzero(np.diff(held[item], prepend=-1))
         heights = row + 0.4 - 0.8 * held[item][np.r_[turns, -1]] / peak
         axes.fill_between(edges[np.r_[turns, -1]], row + 0.4, heights, step="post", color=palette.SKY, lw=0)
-        axes.text(end, row, f"  {peak:,.0f}", va="center", color=palette.MUTED)
-    axes.text(end, -0.9, "  peak", va="center", color=palette.MUTED)
+        axes.text(end, row, f"{GAP}{peak:,.0f}", va="center", color=palette.MUTED)
+    axes.text(end, -0.9, f"{GAP}peak", va="center", color=palette.MUTED)
     axes.set_yticks(range(len(items)), list(map(sheet.label, items)), color=palette.INK)
     axes.set_ylim(len(items) - 0.4, -0.6)
     if run.timed:

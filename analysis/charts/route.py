@@ -5,6 +5,7 @@ from bisect import bisect_left
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -12,6 +13,7 @@ from enderproof.analysis.charts import palette
 from enderproof.analysis.charts.chart import Chart, NoChart
 from enderproof.analysis.charts.sheet import Sheet
 from enderproof.analysis.charts.words import spoken
+from enderproof.analysis.forensics.deaths.circumstances import circumstances
 from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
 
@@ -28,16 +30,30 @@ def _points(run: Run) -> list[Any]:
     return run.rows(query(__file__, "route"), cell_s=cell_s, cell_steps=cell_steps)
 
 
-@cached
-def _deaths(run: Run) -> list[Any]:
-    return run.rows("SELECT actor, t, x, z, dimension FROM deaths WHERE t IS NOT NULL ORDER BY t, file, line")
-
-
 def mapped(run: Run) -> list[str | None]:
     """The dimensions with a route. None stands for positions that name none."""
     seen = {point.dimension for point in _points(run)}
     own = sorted(seen - {None, *palette.DIMENSIONS})[:3]
     return [name for name in (*palette.DIMENSIONS, *own, None) if name in seen]
+
+
+def core(run: Run, dimension: str | None) -> tuple[float, float, float] | None:
+    """The centre and half-width of nearly all of a route, if a map of the whole would shrink it to a spot.
+
+    A walk in the Nether leads eight times as far in the Overworld.
+    """
+    places = np.array([(point.x, point.z) for point in _points(run) if point.dimension == dimension])
+    low, high = np.percentile(places, (5, 95), axis=0)
+    reach = float((high - low).max())
+    x, z = (low + high) / 2
+    return (x, z, 0.8 * reach) if 4 < reach < np.ptp(places, axis=0).max() / 5 else None
+
+
+def close_up(sheet: Sheet, dimension: str | None, x: float, z: float, reach: float) -> Chart:
+    chart = route(sheet, [dimension])
+    chart.axes[0].set_aspect("equal", "box")
+    chart.axes[0].set(xlim=(x - 1.1 * reach, x + 1.1 * reach), ylim=(z + reach, z - reach))
+    return chart
 
 
 def route(sheet: Sheet, dimensions: list[str | None]) -> Chart:
@@ -58,6 +74,7 @@ def route(sheet: Sheet, dimensions: list[str | None]) -> Chart:
 def _draw(sheet: Sheet, axes: Axes, dimension: str | None) -> dict[str, Any]:
     run = sheet.run
     by_actor = {actor: list(own) for actor, own in groupby(_points(run), lambda point: point.actor)}
+    deaths = circumstances(run) if run.timed else []
     colours, team = palette.series(by_actor), len(by_actor) > 1
     keys: dict[str, Any] = {}
     for actor, points in list(by_actor.items())[: 2 * len(palette.SERIES)]:
@@ -65,7 +82,7 @@ def _draw(sheet: Sheet, axes: Axes, dimension: str | None) -> dict[str, Any]:
         if not here:
             continue
         colour = colours[actor] if team else palette.DIMENSIONS.get(dimension or "", palette.BLUE)
-        died = [death.t for death in _deaths(run) if death.actor == actor]
+        died = sorted(death.t for death in deaths if death.actor == actor)
         xs, zs = zip(*_strokes(points, dimension, died, run.timed), strict=True)
         dots = "." if len(here) < 100 else ""
         axes.plot(
@@ -80,7 +97,7 @@ def _draw(sheet: Sheet, axes: Axes, dimension: str | None) -> dict[str, Any]:
                 keys[name] = axes.plot(point.x, point.z, "o", color=palette.INK, mfc=face, ms=6, zorder=4)[0]
     fallen = [
         (death.x, death.z)
-        for death in _deaths(run)
+        for death in deaths
         if dimension in (None, death.dimension) and None not in (death.x, death.z)
     ]
     if fallen:

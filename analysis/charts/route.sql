@@ -5,6 +5,8 @@ WITH placed AS (
     SELECT actor, session, coalesce(t + coalesce(seconds, 0), n), floor(coalesce((t + coalesce(seconds, 0)) / $cell_s, n / $cell_steps)),
            x, z, dimension
     FROM steps
+    UNION ALL
+    SELECT actor, session, t, floor(t / $cell_s), x, z, dimension FROM deaths
 ),
 -- The world ends thirty million blocks out.
 valid AS (FROM placed WHERE abs(x) <= 3e7 AND abs(z) <= 3e7 AND t IS NOT NULL),

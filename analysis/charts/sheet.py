@@ -13,6 +13,9 @@ from enderproof.analysis.sharing.scrubber import Scrubber
 from enderproof.analysis.store.run import Run
 from enderproof.analysis.text import clock, plain
 
+GAP = "\N{NO-BREAK SPACE}" * 2
+"""Before a figure that follows a bar. SVG drops ordinary spaces."""
+
 _TICK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 
 

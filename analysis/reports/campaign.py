@@ -27,6 +27,7 @@ class Entry:
     link: str | None = None
     error: str | None = None
     verdict: str | None = None
+    proves_kill: bool = False
     provenance: str | None = None
     elapsed_s: float | None = None
     steps: int | None = None
@@ -62,6 +63,7 @@ def entry(facts: Facts, name: str, link: str) -> Entry:
         name,
         link,
         verdict=facts.verdict["verdict"] if facts.verdict else None,
+        proves_kill=facts.proves_kill,
         provenance=data["provenance"],
         elapsed_s=data["elapsed_s"],
         steps=data["steps"] or None,
@@ -124,7 +126,7 @@ def _figures(entries: Sequence[Entry], kill_times: list[float], kills: int) -> l
     found.append(
         Figure("Kills logged", f"{kills:,}", f"median {clock(median(kill_times))}" if kill_times else "")
     )
-    if proved := [(one.kill_s, one.name) for one in entries if one.verdict == "verified" and one.kill_s]:
+    if proved := [(one.kill_s, one.name) for one in entries if one.proves_kill and one.kill_s]:
         found.append(Figure("Fastest verified kill", clock(min(proved)[0]), min(proved)[1]))
     if (usd := known_sum(one.cost_usd for one in entries)) is not None:
         unpriced = sum(one.cost_usd is None for one in entries)

@@ -58,7 +58,19 @@ class Facts:
         return next((split for split in self.data["splits"] if split["name"] == name), None)
 
     @property
+    def proves_kill(self) -> bool:
+        """A policy may verify a run without looking at its kill."""
+        checks = self.verdict["checks"] if self.verdict and self.verdict["verdict"] == "verified" else []
+        return any(check["group"] == "kill" and check["status"] == "pass" for check in checks)
+
+    @property
     def problems(self) -> list[Row]:
-        """The checks that neither passed nor were skipped."""
-        checks = self.verdict["checks"] if self.verdict else []
-        return [check for check in checks if check["status"] not in ("pass", "skipped")]
+        """The checks that neither passed nor were skipped. Those with one cause, such as no video, are one.
+
+        `also` has the ids of the others.
+        """
+        causes: dict[tuple[str, str], list[Row]] = {}
+        for check in self.verdict["checks"] if self.verdict else ():
+            if check["status"] not in ("pass", "skipped"):
+                causes.setdefault((check["status"], check["message"]), []).append(check)
+        return [first | {"also": [one["id"] for one in rest]} for first, *rest in causes.values()]

@@ -12,7 +12,7 @@ from enderproof.analysis.timing.partition import BUCKETS
 from enderproof.analysis.timing.splits import NAMES
 
 PROVENANCES = {
-    "recorded": "Not marked as practice or as generated",
+    "recorded": "Not marked practice or synthetic",
     "practice": "Played in the practice arena, not in Minecraft",
     "synthetic": "Generated, not played",
 }
@@ -28,13 +28,16 @@ def result(facts: Facts) -> str:
     """A kill is stated as a fact only if it was verified."""
     data, kill, credits = facts.data, facts.split("kill_dragon"), facts.split("credits")
     feats = [
-        words + ("" if split["t"] is None else f" at {clock(split['t'])}")
+        words + ("" if split["t"] is None else f" at {clock(split['t'], int(split['t'] < 3600))}")
         for words, split in (("killed the dragon", kill), ("reached the credits", credits))
         if split
     ]
     if feats:
-        proved = facts.verdict and facts.verdict["verdict"] == "verified"
-        return f"{spoken(' and '.join(feats))}." if proved else f"By its journal, it {' and '.join(feats)}."
+        return (
+            f"{spoken(' and '.join(feats))}."
+            if facts.proves_kill
+            else f"By its journal, it {' and '.join(feats)}."
+        )
     within = "" if data["elapsed_s"] is None else f" in {clock(data['elapsed_s'], 0)}"
     if tier := facts.sections.get("ladder", {}).get("highest_tier"):
         of = f" of {len(facts.run.claims.tiers)}" if facts.run.claims.tiers else ""

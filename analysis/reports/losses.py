@@ -1,5 +1,6 @@
 """The largest losses of time, with no second counted twice."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -39,13 +40,18 @@ def losses(facts: Facts) -> list[Loss]:
         costly = one["seconds"] or (not facts.run.timed and one["last_line"] > one["first_line"])
         if costly and len(picked) < SHOWN and not any(_overlap(one, other) for other in picked):
             picked.append(one)
-    found = [Loss(spoken(f["kind"]), f["message"], f["seconds"], f["start_s"], f["actor"], f) for f in picked]
+    found = [Loss(spoken(f["kind"]), _gist(f), f["seconds"], f["start_s"], f["actor"], f) for f in picked]
     least = NOTABLE * (facts.data["active_s"] or 0)
     ranked = sorted(
         [*found, *_routine(facts, picked)],
         key=lambda loss: (not loss.finding or (loss.seconds or 0) < least, -(loss.seconds or 0)),
     )
     return sorted(ranked[:SHOWN], key=lambda loss: -(loss.seconds or 0))
+
+
+def _gist(finding: Row) -> str:
+    """Without the sentence of advice that ends a loop's, a stall's or a death chain's message."""
+    return re.sub(r"(?<=\.) [A-Z][a-z ,-]+\.$", "", finding["message"])
 
 
 def _extent(finding: Row) -> tuple[float, float]:
@@ -64,6 +70,9 @@ def _overlap(one: Row, other: Row) -> bool:
 def _routine(facts: Facts, picked: list[Row]) -> Iterator[Loss]:
     """Each bucket's time outside those findings, for the actor who lost most to it."""
     for bucket, (title, message) in ROUTINE.items():
+        # A journal that is mostly gaps holds several sittings, and the nights between them are no loss.
+        if bucket == "offline" and (facts.data["offline_s"] or 0) > (facts.data["active_s"] or 0):
+            continue
         each = []
         for name, line in timelines(facts.run).items():
             actor = facts.safe.text(name)
@@ -74,7 +83,15 @@ def _routine(facts: Facts, picked: list[Row]) -> Iterator[Loss]:
                 left = left - (np.minimum(ends, end) - np.maximum(starts, start)).clip(0)
             if (seconds := float(left.sum())) >= 0.5:
                 count = int((left > 1e-6).sum())
-                words = f"{message}, in {count:,} stretches." if count > 1 else f"{message}."
-                each.append(Loss(title, words, seconds, float(starts[left.argmax()]), actor))
+                words = message + f", {count:,} times" * (count > 1) + _mostly(facts, actor, bucket, seconds)
+                each.append(Loss(title, f"{words}.", seconds, float(starts[left.argmax()]), actor))
         if each:
             yield max(each, key=lambda loss: loss.seconds or 0)
+
+
+def _mostly(facts: Facts, actor: str, bucket: str, seconds: float) -> str:
+    rows = [row for row in facts.data["time_by_stage"] if row["actor"] == actor]
+    main = [row for row in rows if row["bucket"] == bucket and seconds / 2 < row["seconds"] <= seconds + 1e-3]
+    return (
+        f", mostly in the stage `{main[0]['stage']}`" if main and len({r["stage"] for r in rows}) > 1 else ""
+    )

@@ -16,9 +16,8 @@ def html(facts: Facts, campaign: str | None = None) -> str:
     from enderproof.analysis.reports.pictures import pictures
 
     drawn, film = pictures(facts), facts.film
-    span = (
-        {key: drawn["timeline"][key] for key in ("start", "end", "actors")} if "timeline" in drawn else None
-    )
+    lanes = drawn.get("timeline")
+    span = lanes and {"actors": lanes["actors"], **lanes["axis"]._asdict()}
     return render(
         "run.html",
         **_context(facts),

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
 
 from enderproof.analysis.charts import bars, curves, holdings, lanes, route
+from enderproof.analysis.charts.axis import axis
 from enderproof.analysis.charts.chart import Chart, NoChart, styled
 from enderproof.analysis.charts.sheet import Sheet
 from enderproof.analysis.charts.words import spoken
@@ -34,20 +36,29 @@ def pictures(facts: Facts) -> Row:
     for key, make in (("stage", bars.stages), ("dimension", bars.dimensions)):
         if len({row[key] for row in data[f"time_by_{key}"]}) > 1:
             makers[key] = make
-    drawn: Row = {"routes": {}}
+    drawn: Row = {"routes": {} if facts.safe.redact else _routes(sheet)}
     for name, maker in makers.items():
         with suppress(NoChart):
             drawn[name] = Markup(maker(sheet).svg(name))
-    for number, dimension in enumerate([] if facts.safe.redact else route.mapped(facts.run)):
-        title = sheet.label(spoken(dimension)) if dimension else "Dimension not logged"
-        drawn["routes"][title] = Markup(route.route(sheet, [dimension]).svg(f"route{number}"))
     with suppress(NoChart):
         drawn["timeline"] = _timeline(sheet)
     return drawn
 
 
+def _routes(sheet: Sheet) -> dict[str, Markup]:
+    cores = {dimension: route.core(sheet.run, dimension) for dimension in route.mapped(sheet.run)}
+    if len(cores) + sum(map(bool, cores.values())) == 3:
+        sheet = replace(sheet, width=WIDTH * 0.7)
+    maps = {}
+    for dimension, core in cores.items():
+        title = sheet.label(spoken(dimension)) if dimension else "Dimension not logged"
+        maps[title] = route.route(sheet, [dimension])
+        if core:
+            maps[f"{title}, close up"] = route.close_up(sheet, dimension, *core)
+    return {title: Markup(chart.svg(f"route{i}")) for i, (title, chart) in enumerate(maps.items())}
+
+
 def _timeline(sheet: Sheet) -> Row:
-    start, end = sheet.span
     layers = {}
     for name in ("overview", "close") if lanes.crowded(sheet) else ("overview",):
         chart, drawn = lanes.bare_timeline(sheet, overview=name == "overview")
@@ -55,8 +66,7 @@ def _timeline(sheet: Sheet) -> Row:
     stays = visits(sheet.run)
     staged = len({stay.actor for stay in stays}) == 1 and 1 < len(stays) <= MOST_STAGES
     return {
-        "start": start,
-        "end": end,
+        "axis": axis(sheet.run),
         "layers": layers,
         "actors": [sheet.safe.text(actor) for actor in drawn.actors],
         "legend": drawn.keys,

@@ -39,7 +39,7 @@ class Section(NamedTuple):
 def table(facts: Facts, title: str, rows: list[Row], columns: str, folded: bool = False) -> Table:
     """Columns that are unknown throughout, or that name the only actor, are left out."""
     shown = rows[:MOST_ROWS]
-    keys = [key for key in columns.split() if any(row.get(key) is not None for row in shown)]
+    keys = [key for key in columns.split() if any(row.get(key) not in (None, "", [], {}) for row in shown)]
     keys = [key for key in keys if facts.team or key != "actor"]
     headers = [_HEADERS.get(key) or label(key) for key in keys]
     numeric = [any(type(row.get(key)) in (int, float) for row in shown) for key in keys]
@@ -86,7 +86,14 @@ def _figures(section: Row) -> dict[str, str]:
 
 def _tables(facts: Facts, name: str, section: Row) -> Iterator[Table]:
     for key, rows in section.items():
-        if not isinstance(rows, list) or not rows or (key in ("by_agent", "by_model") and len(rows) == 1):
+        if not isinstance(rows, list) or not rows or key == "by_model":
+            continue
+        # A breakdown with one row says no more than the figures above it, unless that row names something.
+        if (
+            key.startswith("by_")
+            and len(rows) == 1
+            and (key == "by_agent" or None in [*rows[0].values()][:1])
+        ):
             continue
         layout = TABLES[f"{name}.{key}"]
         dropped = {*layout.hidden.split(), *["text"] * facts.safe.redact}

@@ -37,7 +37,9 @@ _SUFFIXES = {"js", "ts", "py", "md", "rs", "sh", "rb", "go", "cs", "kt", "gz", "
 _COUNTRIES = "|".join(
     f"{a}[{''.join(b for b in ascii_lowercase if a + b not in _SUFFIXES)}]" for a in ascii_lowercase
 )
-_SPEAKS = r"\b(?i:chat|says?|said|tell|told|whisper(?:ed)?|announced|wrote|claimed)\b"
+_SPEAKS = r"\b(?i:chat|says?|said|tell|told|whisper(?:ed)?|announced|wrote|claimed|message)\b"
+_PLAYER = r"(?i:player(?:_?name)?|(?:user|agent|bot)_?name)"
+_COUNTED = "records|events|lines|steps|moves|turns|frames|tokens|inventories|more"
 _NUMBER = r"[-−~]?\d{1,9}(?:\.\d+)?"
 
 KEY, ADDRESS, POSITION = rf"\1{REDACTED}", r"\1[address]", r"\1[position]"
@@ -90,6 +92,9 @@ REDACTING = (
     Rule("(?i:seed)", r"((?i:seed)\W{1,6}(?:(?:is|was|of) )?)\d+", r"\1[seed]"),
     Rule(r"\d{15}", r"(^|[^\w.])\d{15,20}\b", r"\1[seed]"),
     Rule(f"-{_HEX}-{_HEX}-", rf"[0-9a-fA-F]{{8}}(?:-{_HEX}){{3}}-[0-9a-fA-F]{{12}}", "[player]"),
+    Rule(_PLAYER, rf"({_PLAYER}(?:{_IS}|[ (]){_QUOTE})\w{{3,16}}", r"\1[player]"),
+    # A count in the millions is spelt like a position, so it is respelt with narrow spaces.
+    Rule(r",\d{3},", rf"\b(\d{{1,3}}),(\d{{3}}),(\d{{3}} (?:{_COUNTED}))", "\\1\u202f\\2\u202f\\3"),
     Rule(r"\d[,_ /]", rf"(^|{_ESCAPE}|[^\d.]){_NUMBER}(?:(?:,\s{{0,2}}|_| / | ){_NUMBER}){{2}}", POSITION),
     Rule(r"\d,", rf"([(\[]|\b(?:at|to|near|from) ){_NUMBER},\s{{0,2}}{_NUMBER}([)\]])", POSITION + r"\2"),
     Rule(r"\d, ", rf"(\b(?:at|to|near|from) ){_NUMBER}, {_NUMBER}", POSITION),

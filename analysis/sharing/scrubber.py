@@ -6,15 +6,19 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from enderproof.analysis.charts.palette import BUCKETS, DIMENSIONS, FINDINGS, STATUSES, VERDICTS
 from enderproof.analysis.sharing.patterns import ALWAYS, REDACTING, Rule, escaped, exactly, word
 from enderproof.analysis.sharing.secrets import REDACTED, SECRET_FIELD, environment_secrets
 from enderproof.analysis.store.queries import literal, query
 from enderproof.analysis.store.run import Run
-from enderproof.analysis.store.tables import ITEMS, OPTIONS, TABLES, Column
+from enderproof.analysis.store.tables import ITEMS, MARK_KINDS, OPTIONS, TABLES, Column
+from enderproof.analysis.timing.splits import NAMES
 
 _ROLES = {"agent", "bot", "server", "observer", "recorder", "system", "unknown", "user", "assistant", "chat"}
 _SECRET_NAME = re.compile(f"(?:{SECRET_FIELD})$", re.I)
-_FIELD_NAME = re.compile("[a-z]{1,12}")
+_IDENTIFIER = re.compile("[a-z]{1,14}(?:_[a-z0-9]{1,14}){0,6}")
+# A player called Dragon must not turn `kill_dragon` into something else.
+_OURS = {*NAMES, *MARK_KINDS, *BUCKETS, *DIMENSIONS, *FINDINGS, *STATUSES, *VERDICTS, "leave_nether"}
 _PRIVATE_KEYS = re.compile(r"[xyz]|seed|chat|quote|(?:\w+_)?(?:position|waypoint|pos|[xz])")
 # Free text in which chat and coordinates can take any form. Columns of JSON go with them.
 _UNVETTED = {
@@ -38,6 +42,7 @@ class Scrubber:
     def __init__(self, run: Run | None = None, redact: bool = False, names: Iterable[str] = ()) -> None:
         self.run, self.redact = run, redact
         self.aliases = _aliases(run, names) if redact else {}
+        self._kept = _OURS - set(self.aliases)
         self.rules = [*exactly(environment_secrets(), REDACTED), *_own_home()]
         if redact and run:
             self.rules += exactly((row.text for row in run.rows(_QUOTABLE)), "[chat]")
@@ -72,14 +77,16 @@ class Scrubber:
         return f"{self._macro}({expression})"
 
     def _text(self, text: str) -> str:
+        if text in self._kept:
+            return text
         for hinted, replace, replacement in self._compiled:
             if hinted(text):
                 text = replace(replacement, text)
         return text
 
     def _key(self, key: Any) -> Any:
-        """The name of a field stays, even if a player has the same name in other letters."""
-        return key if key not in self.aliases and _FIELD_NAME.fullmatch(str(key)) else self.value(key)
+        """The name of a field or an item stays, even if a player's name is a part of it."""
+        return key if key not in self.aliases and _IDENTIFIER.fullmatch(str(key)) else self.value(key)
 
     def _field(self, key: str, item: Any) -> Any:
         if isinstance(item, str) and _SECRET_NAME.search(key):
@@ -98,7 +105,8 @@ class Scrubber:
         elif column.type == "JSON":
             safe = f"try_cast({self.sql(f'{name}::VARCHAR')} AS JSON)"
         elif column.type == ITEMS:
-            safe = f"map_from_entries([e FOR e IN map_entries({name}) IF {self.sql('e.key')} = e.key])"
+            kept = f"regexp_full_match(e.key, {literal(_IDENTIFIER.pattern)}) OR {self.sql('e.key')} = e.key"
+            safe = f"map_from_entries([e FOR e IN map_entries({name}) IF {kept}])"
         elif column.type == OPTIONS:
             fields = f"key: {self.sql('o.key')}, description: {self.sql('o.description')}"
             safe = f"[{{{fields}, probability: o.probability}} FOR o IN {name}]"
@@ -116,6 +124,7 @@ class Scrubber:
         hints = list(dict.fromkeys(rule.hint for rule in self.rules))
         groups = ["|".join(hint for hint in hints if len(hint) < 200), *(h for h in hints if len(h) >= 200)]
         hinted = " OR ".join(f"regexp_matches(v, {literal(group)})" for group in groups)
+        hinted = f"({hinted}) AND NOT list_contains({literal(sorted(self._kept))}, v)"
         self.run.database.execute(
             f"CREATE OR REPLACE MACRO {name}(v) AS CASE WHEN {hinted} THEN {scrubbed} ELSE v END"
         )

@@ -23,7 +23,15 @@ def judgement(verdict: Verdict, summary: Summary) -> Judgement:
     for place in [place for place in cited if place.line and Path(place.file).name in journals][:QUOTED]:
         with suppress(UserError):
             lines[str(place)] = run.record(place.file, place.line or 0)
-    return Judgement(verdict.to_dict(), _misfit(verdict, summary), lines)
+    told = verdict.to_dict()
+    for check in told["checks"]:
+        check["message"] = from_beside(run.folder, check["message"])
+    return Judgement(told, _misfit(verdict, summary), lines)
+
+
+def from_beside(run: Path, message: str) -> str:
+    """Paths begin at the run's name, because where it lies on this machine is nothing to a reader."""
+    return message.replace(str(run), run.name)
 
 
 def _misfit(verdict: Verdict, summary: Summary) -> str | None:

@@ -26,7 +26,7 @@ from enderproof.analysis.store.run import Run, as_run, open_run
 from enderproof.verify.policies.loading import load_policy
 from enderproof.verify.policies.policy import BadPolicy, Policy
 from enderproof.verify.publish.film import film
-from enderproof.verify.publish.judging import judgement, witnessed_players
+from enderproof.verify.publish.judging import from_beside, judgement, witnessed_players
 from enderproof.verify.verification import verify
 
 SUFFIXES = (".html", ".htm", ".md")
@@ -117,13 +117,15 @@ def _entries(
         _guard(path, runs)
     if any(isinstance(run, Run) for run in runs):
         jobs, cluster = 1, None
-    items = zip((run if isinstance(run, Run) else run.absolute() for run in runs), names, pages, strict=True)
-    for name, found in zip(names, fan_out(partial(_publish, request), items, jobs, cluster), strict=True):
+    placed = [run if isinstance(run, Run) else run.absolute() for run in runs]
+    results = fan_out(partial(_publish, request), zip(placed, names, pages, strict=True), jobs, cluster)
+    for run, name, found in zip(placed, names, results, strict=True):
         if isinstance(found, BadPolicy):
             raise found
         if isinstance(found, Exception):
             cause = str(found) if isinstance(found, UserError) else f"{type(found).__name__}: {found}"
             warnings.warn(f"{name} has no report. {cause}", AssumptionWarning, stacklevel=3)
+            cause = from_beside(run.folder if isinstance(run, Run) else run, cause)
             found = Entry(name, error="It could not be read." if request.redact else safe.text(cause))
         yield found
 

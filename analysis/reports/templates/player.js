@@ -6,7 +6,7 @@ function show(t, step = stepAt(now.actor, t)) {
   now.t = t;
   if (timeline && t !== null) timeline.point(t);
   if (!rail) return;
-  byId("now").textContent = t === null ? `Step ${step?.n ?? ""}` : clock(t);
+  byId("now").textContent = t === null ? `Step ${step?.n ?? ""}` : `At ${clock(t)}`;
   byId("actor").value = now.actor;
   if (step === now.step) return;
   now.step = step;

@@ -45,12 +45,13 @@ function readable(value) {
 }
 
 function describe(step) {
-  const where = [`Step ${step.n.toLocaleString("en")}`, texts[step.stage], `${texts[step.file]}:${step.line}`];
+  const where = [step.t !== null && `Step ${step.n.toLocaleString("en")}`, texts[step.stage], `${texts[step.file]}:${step.line}`];
   const parts = [make("p", "note", where.filter((part) => part).join(" · "))];
   const add = (title, ...children) => children.some((child) => child) && parts.push(make("div", "", make("h3", "", title), ...children));
   const paragraph = (text, className) => text && make("p", className, text);
   add("Objective", paragraph(texts[step.objective]));
-  add("Chose", make("b", "", titleOf(step)), texts[step.code] && make("pre", "", texts[step.code]));
+  const code = texts[step.code] ?? "";
+  add("Chose", make("b", "", titleOf(step)), !titleOf(step).includes(code) && make("pre", "", code));
   const ending = [{ true: "Succeeded", false: "Failed" }[step.ok], step.seconds !== null && `${step.seconds} s`];
   add(
     "Got",
@@ -97,7 +98,7 @@ const stepList = byId("steps") && {
       const row = make(
         "tr",
         step === this.current ? "current" : "",
-        make("td", "", make("button", "at", step.t === null ? `#${step.n}` : clock(step.t))),
+        make("td", "", make("button", "at", step.t === null ? `#${step.n}` : clock(step.t, step.t < 3600 ? 1 : 0))),
         make("td", "", stepsOf.size > 1 && make("span", "note", `${texts[step.actor]} `), titleOf(step)),
         make("td", "note", step.ok === false && make("span", "bad", "failed "), texts[step.outcome]),
       );
