@@ -132,7 +132,7 @@ def _html(text: str) -> str:
 
 
 def _table(results: list[Result]) -> str:
-    cell = '<td style="text-align:left;{}">{}</td>'.format
+    cell = '<td style="text-align:left;padding-right:1em;{}">{}</td>'.format
     rows = (
         cell(f"color:{COLOURS[one.status]};font-weight:bold", one.status)
         + "".join(cell("", _html(text)) for text in (one.id, one.message, one.where))

@@ -86,6 +86,8 @@ def test_a_policy_extends_a_file_beside_it(policy):
         ('never = "programs where timed_out"', "unproven"),
         ('always = "samples where health > 0"', "pass"),
         ('always = "samples where y > 60 -- above the sea"', "fail"),
+        ("never = \"steps where lost['ender_pearl'] > 0\"", "pass"),
+        ("always = \"samples where inventory['obsidian'] > 0\"", "fail"),
         ('always = "steps where tier > 0"', "unproven"),
         ('at_most = 131\nof = "steps"', "pass"),
         ('at_most = 130\nof = "steps"', "fail"),
@@ -242,8 +244,8 @@ def test_a_deleted_record_breaks_the_sequence(tmp_path):
 
 def test_a_torn_line_that_the_writer_owned_up_to_is_no_damage(tmp_path):
     for torn in (b'{"seq": 3, "ti', b""):
-        with Journal(tmp_path / "r", resume=not torn):
-            pass
+        with Journal(tmp_path / "r", resume=not torn) as journal:
+            journal.start()
         (tmp_path / "r/manifest.json").unlink()
         with (tmp_path / "r/events.jsonl").open("ab") as file:
             file.write(torn)

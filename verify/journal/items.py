@@ -48,7 +48,7 @@ _SUPPLIES = {
     "diamond(_ore)?": Supply(0, 12, 16, "ore diamond diamonds", tool="(iron|diamond|netherite)_pickaxe"),
     "emerald": Supply(2, 9, 32, "ore"),
     "iron_ingot": Supply(2, 6, 48, "golem"),
-    "gold_ingot": Supply(2, 6, 48, "gold piglin"),
+    "gold_ingot": Supply(2, 18, 48, "gold piglin"),
     "gold_block": Supply(2, 9, 12, "gold"),
     "iron_block": Supply(0, 2, 10, "iron"),
     "(diamond|emerald)_block": Supply(0, 1, 2, "diamond emerald"),

@@ -18,7 +18,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 LOOTING = _words("chest chests loot looted looting barrel withdraw withdrew container shulker")
-MAKING = _words("craft crafted crafting make made smelt smelted cook cooked furnace brew trade traded smith")
+MAKING = _words("craft crafted crafting smelt smelted cook cooked furnace brew trade traded smith")
 TRADING = _words("trade traded")
 GATHERING = _words(
     "mine mined mining dig dug chop harvest break broke collect collected gather gathered pick picked pickup "

@@ -24,7 +24,15 @@ class Selection(NamedTuple):
 
     @property
     def opposite(self) -> "Selection":
-        return self._replace(condition=f"NOT ({self.condition}\n)")
+        """A condition on an item that an inventory lacks is null, and counts as false."""
+        return self._replace(condition=f"NOT coalesce(({self.condition}\n), NOT ({self._known}))")
+
+    @property
+    def _known(self) -> str:
+        """True of a row that has every column which the condition names."""
+        words = set(re.findall(r"\w+", re.sub(r"'[^']*'|--.*", " ", self.condition or "").lower()))
+        named = [column.name for column in TABLES[self.table].columns if column.name in words]
+        return " AND ".join(["true", *(f'"{name}" IS NOT NULL' for name in named)])
 
     def find(self, run: Run, skip: int = 0, since: float | None = None) -> tuple[int, list[Evidence]]:
         """How many rows match, and the earliest of them after the first `skip`."""
@@ -51,7 +59,8 @@ class Selection(NamedTuple):
         """The rows for which the journal can answer the condition."""
         if self.table not in TABLES or self.table in OCCURRENCES:
             return examinable(run, [])
-        return self._replace(condition=f"({self.condition or 'true'}\n) IS NOT NULL").find(run, 2**62)[0]
+        answered = f"({self.condition or 'true'}\n) IS NOT NULL OR {self._known}"
+        return int(run.guarded(f"SELECT count(*) FROM {self.table} WHERE {answered}")[1][0][0])
 
 
 def examinable(run: Run, tables: Iterable[str]) -> int:
