@@ -8,11 +8,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from enderproof.capture.sync.picture import ENOUGH, GRID, HEIGHT, WIDTH, WORLD, Picture
+from enderproof.capture.sync.picture import ENOUGH, GRID, HEIGHT, WORLD, Picture
 
 USUAL_ZOOM = 0.5 / math.tan(math.radians(35))
 """Picture heights to a radian, at the game's default field of view of 70°."""
 _TAPER = cv2.createHanningWindow((128, 64), cv2.CV_32F)
+_ALOFT = np.s_[14:56]
+_SIDES = np.r_[2:56, 104:158]
 
 
 class Change(IntEnum):
@@ -47,14 +49,17 @@ def shift(before: Picture, after: Picture) -> Shift:
     the HUD, the hand and chat never move with the view.
     """
     points = GRID[before.textured]
-    if len(points) < ENOUGH:
-        return Shift(Change.DIM)
-    worlds = [np.asarray(picture.even[WORLD], np.float32) - 128 for picture in (before, after)]
-    guess = np.array(cv2.phaseCorrelate(worlds[0], worlds[1], _TAPER)[0], np.float32)
-    for start in [guess, guess * 0] if np.hypot(*guess) > 3 else [guess]:
-        if found := _track(before, after, points, start):
-            return found
-    return (_match(before, after) or Shift(Change.LOST)) if after.detailed else Shift(Change.DIM)
+    if len(points) >= ENOUGH:
+        worlds = [np.asarray(picture.even[WORLD], np.float32) - 128 for picture in (before, after)]
+        guess = np.array(cv2.phaseCorrelate(worlds[0], worlds[1], _TAPER)[0], np.float32)
+        for start in [guess, guess * 0] if np.hypot(*guess) > 3 else [guess]:
+            if found := _track(before, after, points, start):
+                return found
+    if _edges_stayed(before, after):
+        return Shift(Change.MEASURED, breadth=0.3)
+    if before.detailed and after.detailed:
+        return _match(before, after) or Shift(Change.LOST)
+    return Shift(Change.DIM)
 
 
 def _track(before: Picture, after: Picture, points: NDArray[Any], guess: NDArray[Any]) -> Shift | None:
@@ -81,13 +86,25 @@ def _track(before: Picture, after: Picture, points: NDArray[Any], guess: NDArray
             roll = math.atan2(fit[1, 0], fit[0, 0])
             return Shift(Change.MEASURED, fit[0, 2], fit[1, 2], roll, _breadth(before, source[agree]))
     stayed = points[tracked & (distance < 0.6)]
-    # Chat, the hand and the crosshair stay put in any turn, but none of them is high up and to one side.
-    aloft = (stayed[:, 1] < HEIGHT / 2) & (np.abs(stayed[:, 0] - WIDTH / 2) > WIDTH / 8)
-    if len(stayed) >= max(2 * ENOUGH, 0.7 * len(points)) or (
-        len(stayed) >= len(points) / 2 and aloft.sum() >= 5
-    ):
-        return Shift(Change.MEASURED)
+    if len(stayed) >= max(2 * ENOUGH, 0.7 * len(points)):
+        return Shift(Change.MEASURED, breadth=_breadth(before, before.centred(stayed)))
     return None
+
+
+def _edges_stayed(before: Picture, after: Picture) -> bool:
+    """Whether the edges high up at both sides are where they were, in a scene with few corners.
+
+    Chat, the hand and the crosshair stay put in any turn, but are not there. A horizon stays put in a yaw
+    and a pillar in a pitch, so edges of both directions must.
+    """
+    first, second = (picture.grey[_ALOFT].astype(np.int16) for picture in (before, after))
+    for axis in (0, 1):
+        slopes = [np.diff(side, axis=axis)[:, _SIDES] for side in (first, second)]
+        strength = np.maximum(np.abs(slopes[0]), np.abs(slopes[1]))
+        edges = strength >= 6
+        if edges.sum() < 40 or (np.abs(slopes[0] - slopes[1]) < strength / 3)[edges].mean() < 0.75:
+            return False
+    return True
 
 
 def _match(before: Picture, after: Picture) -> Shift | None:

@@ -28,13 +28,15 @@ class Picture:
     def of(cls, frame: VideoFrame, scaler: VideoReformatter) -> "Picture":
         if frame.format.name in ("yuv420p", "yuvj420p", "yuv444p"):
             plane: Any = frame.planes[0]
-            luma = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
+            luma: NDArray[Any] = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[
+                : frame.height, : frame.width
+            ]
         else:
             luma = scaler.reformat(frame, format="gray").to_ndarray()
-        # Averaging over whole numbers of pixels is several times faster, so come to a multiple first.
-        fold = min(4, max(1, frame.width // WIDTH))
-        larger = cv2.resize(luma, (WIDTH * fold, HEIGHT * fold), interpolation=cv2.INTER_LINEAR)
-        grey = cv2.resize(larger, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        # Halving is several times faster than any other averaging.
+        while luma.shape[1] >= 4 * WIDTH:
+            luma = cv2.resize(luma, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        grey = cv2.resize(luma, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
         return cls(grey, frame.width / frame.height)
 
     @cached_property
@@ -81,3 +83,7 @@ class Picture:
         noise = min(6.0, max(1.0, self.tone[1] / 6))
         changed = cv2.absdiff(self.grey[WORLD], other.grey[WORLD]) > noise
         return int(np.count_nonzero(changed)) < 0.012 * changed.size
+
+    def stirs(self, other: "Picture") -> bool:
+        """Whether something in it has plainly moved. An encoder sharpening a repeated frame does less."""
+        return int(np.count_nonzero(cv2.absdiff(self.grey[WORLD], other.grey[WORLD]) > 35)) >= 25

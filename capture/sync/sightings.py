@@ -1,6 +1,7 @@
 """Whether the picture shows each of the journal's turns."""
 
 import math
+from collections.abc import Iterable
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ _NEAREST_BLOCKS = 2.5
 """Walking past a wall this near shifts the picture as a turn does."""
 _VISIBLE = math.radians(6)
 _PLAIN = math.radians(10)
+_LARGE = math.radians(20)
 _BROAD = 0.13
 """A shift over less of the picture may be the dragon's, against an empty sky."""
 
@@ -28,6 +30,8 @@ class Seen(Enum):
     SHOWN = "shown"
     MISSING = "missing"
     """The picture could be measured, and did something else."""
+    ASTRAY = "astray"
+    """A large turn is missing, but something near or large may have filled the picture."""
     UNCLEAR = "unclear"
 
 
@@ -35,6 +39,14 @@ class Sighting(NamedTuple):
     swing: int
     video_s: float
     seen: Seen
+
+
+def weight(found: Iterable[Sighting]) -> float:
+    """What these sightings say for the video, or against it if negative, in turns."""
+    return sum(_WEIGHTS[one.seen] for one in found)
+
+
+_WEIGHTS = {Seen.SHOWN: 1.0, Seen.MISSING: -1.0, Seen.ASTRAY: -0.5, Seen.UNCLEAR: 0.0}
 
 
 class Display(NamedTuple):
@@ -79,6 +91,8 @@ def sightings(found: Trace, camera: Camera, segment: Segment, zoom: float) -> li
             verdict = Seen.SHOWN
         elif fresh and wrong >= max(_PLAIN, 0.4 * max(turned, moved)):
             verdict, blamed = Seen.MISSING, pairs[-1]
+        elif turned >= _LARGE and misfit >= 0.8 * max(turned, moved) and pairs[-1] > blamed:
+            verdict, blamed = Seen.ASTRAY, pairs[-1]
         video_s = segment.video_s + (began - (segment.t or 0.0)) / segment.rate
         results.append(Sighting(swing, float(video_s), verdict))
     return results

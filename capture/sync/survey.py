@@ -9,7 +9,7 @@ from enderproof.analysis.store.run import Run
 from enderproof.capture.sync.camera import Camera, camera
 from enderproof.capture.sync.holds import Hold, holds
 from enderproof.capture.sync.lag import Lag, candidates, run_times
-from enderproof.capture.sync.sightings import Seen, Sighting, sightings
+from enderproof.capture.sync.sightings import Seen, Sighting, sightings, weight
 from enderproof.capture.sync.traces import Look, Trace, Window, trace
 from enderproof.capture.sync.windows import Part, choose, merged, parts, slots, spans, widened
 from enderproof.capture.video.footage import MAX_DRIFT
@@ -35,12 +35,13 @@ class Fit:
         return sum(one.seen is seen for one in self.sightings)
 
     @property
-    def margin(self) -> int:
-        return self.count(Seen.SHOWN) - self.count(Seen.MISSING)
+    def margin(self) -> float:
+        return weight(self.sightings)
 
     @property
     def convincing(self) -> bool:
-        return self.count(Seen.SHOWN) >= max(_ENOUGH_SHOWN, 2 * self.count(Seen.MISSING))
+        shown = self.count(Seen.SHOWN)
+        return shown >= _ENOUGH_SHOWN and self.margin >= shown / 2
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def survey(run: Run, footage: Footage, deep: bool = False) -> Survey:
         if _moved(planned, found.footage):
             planned, fresh = found.footage, True
             more += choose(planned, view, slots(planned, stays), windows)
-        elif fresh:
+        elif fresh or _contested(found):
             more, fresh = more + _doubts(found, windows), False
         wanted = merged([*windows, *more])
         if wanted == windows and not fresh:
@@ -174,6 +175,11 @@ def _moved(planned: Footage, placed: Footage) -> bool:
     )
 
 
+def _contested(found: Survey) -> bool:
+    """Whether several turns are missing from a video that still shows most."""
+    return sum(fit.count(Seen.MISSING) for fit in found.fits.values()) > 2 and weight(found.sightings) > 0
+
+
 def _held(found: Survey, fresh: bool) -> list[Window]:
     """More around the pictures held longest through a turn, until it is plain whether they are frozen."""
     pending = [hold for hold in found.holds if hold.open and hold.look is not Look.DIM]
@@ -187,9 +193,9 @@ def _doubts(found: Survey, read: list[Window]) -> list[Window]:
     """More around the turns that seem missing, and wherever no turn was seen yet."""
     footage, suspects = found.footage, []
     for one in found.traces:
-        seen = [s.seen for s in found.sightings if one.window.start <= s.video_s < one.window.end]
-        if (doubt := 2 * seen.count(Seen.MISSING) - seen.count(Seen.SHOWN)) > 0:
-            suspects.append((-doubt, one.window))
+        seen = [s for s in found.sightings if one.window.start <= s.video_s < one.window.end]
+        if any(s.seen is Seen.MISSING or (s.seen is Seen.ASTRAY and weight(seen) < 2) for s in seen):
+            suspects.append((weight(seen), one.window))
     unseen = [
         span
         for part in found.parts

@@ -65,7 +65,7 @@ class Window(NamedTuple):
 class Trace:
     window: Window
     rows: NDArray[Any]
-    """One for each new view: its video time, its look, and the shift from the one before."""
+    """One for each new picture: its video time, its look, and the shift from the one before."""
     frames: int
     damage: BadVideo | None = None
     """What stopped the decoding, in which case the window ends there."""
@@ -133,11 +133,11 @@ def _read(reader: Reader, window: Window, begins: float) -> Trace:
                 continue
             picture, last_s = Picture.of(frame, scaler), file_s
             if last is None or not picture.repeats(last):
-                moved, last = Shift(Change.DIM) if last is None else shift(last, picture), picture
-                # An encoder goes on sharpening a repeated frame, so it differs without having moved.
-                if not moved.still:
+                moved = Shift(Change.DIM) if last is None else shift(last, picture)
+                if last is None or not moved.still or picture.stirs(last):
                     look = Look.BLANK if picture.blank else Look.DETAILED if picture.detailed else Look.DIM
                     rows.append((max(window.start, begins + file_s), look, *moved))
+                last = picture
     except BadVideo as error:
         damage, window = error, window._replace(end=max(window.start, begins + error.file_s))
     return Trace(window, np.array(rows, ROW), frames, damage)

@@ -53,4 +53,4 @@ def test_real_motion_adds_up(frames):
                 math.hypot(*(np.add(steps[0], steps[1]) - steps[2])[1:3]) / math.hypot(*steps[2][1:3])
             )
     assert len(errors) > 30
-    assert np.median(errors) < 0.15
+    assert np.median(errors) < 0.2

@@ -138,9 +138,8 @@ def video_matches_turns(case: Case, *, missing_turns: int = 4) -> Outcome:
         return skipped(f"Too little motion to judge: {judged} could be seen in the picture")
     unseen = [part.name for part in found.parts if not any(s.seen is Seen.SHOWN for s in found.during(part))]
     lag = fits[0].lag
-    notes = [
-        f"The picture shows {tally['shown']} of {count(tally['shown'] + tally['missing'], 'turn')} judged"
-    ]
+    turns = count(len(found.sightings) - tally["unclear"], "turn")
+    notes = [f"The picture shows {tally['shown']} of {turns} judged"]
     if abs(lag.offset_s) >= 0.1:
         notes[0] += f", {abs(lag.offset_s):.2f} s {'late' if lag.offset_s > 0 else 'early'}"
     if lag.drift:
