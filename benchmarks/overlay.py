@@ -12,7 +12,8 @@ from enderproof.capture.video.footage import find_footage
 
 # The least that PyAV needs to decode and encode on every core. It leaves out any audio.
 BARE = f"""import av
-with av.open(sys.argv[1]) as source, av.open(sys.argv[2], "w", options={{"movflags": "+faststart"}}) as output:
+quick_start = {{"movflags": "+faststart"}}
+with av.open(sys.argv[1]) as source, av.open(sys.argv[2], "w", options=quick_start) as output:
     old = source.streams.video[0]
     new = output.add_stream("libx264", old.guessed_rate, {{"preset": "{PRESET}", "crf": "{CRF}"}})
     new.width, new.height = old.width, old.height

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 from av.video.frame import VideoFrame
@@ -16,6 +17,7 @@ from enderproof.capture.overlays.story import Story
 
 _BLACK = (16, 128, 128)
 _BT709 = 1
+_SMALL = 1000
 
 
 def _even(pixels: float) -> int:
@@ -40,13 +42,19 @@ class _Slot:
         self._layer, self._surface, self._story = layer, surface, story
         self._since, self._until = math.inf, -math.inf
         self._drawn: dict[Panel, Sprite | None] = {}
+        self._rasterise = partial(rasterise, surface=surface, safe=story.safe)
+        self._recall = lru_cache(1024)(self._rasterise)
+
+    def _sprite(self, panel: Panel) -> Sprite | None:
+        """Small panels come round again, as the last digits of a clock do."""
+        return (self._recall if panel.width * panel.height < _SMALL else self._rasterise)(panel)
 
     def sprites(self, t: float) -> list[Sprite]:
         if not self._since <= t < self._until - 1e-6:
             surface, old = self._surface, self._drawn
             now = Moment(self._story, t, surface.width / surface.scale, surface.height / surface.scale)
             panels = [panel._replace(shapes=tuple(panel.shapes)) for panel in self._layer.draw(now) or ()]
-            self._drawn = {p: old[p] if p in old else rasterise(p, surface, self._story.safe) for p in panels}
+            self._drawn = {panel: old.get(panel) or self._sprite(panel) for panel in panels}
             self._since, self._until = t, now.until
             self._sprites = [sprite for sprite in self._drawn.values() if sprite]
         return self._sprites

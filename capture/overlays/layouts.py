@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enderproof.analysis.errors import UserError
 from enderproof.capture.overlays.layers.decisions import Choice, ModelCalls
 from enderproof.capture.overlays.layers.dragon import DragonHealth
-from enderproof.capture.overlays.layers.headers import Banner, Readout, Strip
+from enderproof.capture.overlays.layers.headers import Banner, BannerClock, BannerPosition, Strip
 from enderproof.capture.overlays.layers.layer import Layer
 from enderproof.capture.overlays.layers.minimap import Minimap
 from enderproof.capture.overlays.layers.notices import Alert, InventoryChanges
@@ -16,7 +16,7 @@ Layout = str | Iterable[Layer]
 
 _LAYOUTS: dict[str, tuple[type[Layer], ...]] = {
     "analysis": (Ribbon, Timer, Splits, Minimap, InventoryChanges, DragonHealth, Choice, ModelCalls, Alert),
-    "banner": (Banner, Readout),
+    "banner": (Banner, BannerClock, BannerPosition),
     "strip": (Strip,),
 }
 

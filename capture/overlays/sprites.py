@@ -7,13 +7,12 @@ from typing import Any
 
 import cv2
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import ImageColor
 
 from enderproof.capture.overlays.lettering import LINE_HEIGHT, Mask, lettered, wrapped
 from enderproof.capture.overlays.shapes import Box, Dot, Line, Panel, Shape, Text
 
 _SUBPIXEL_BITS = 4
-_CLEAR = (0, 0, 0, 255)
 
 
 @dataclass(frozen=True)
@@ -45,56 +44,67 @@ class Sprite:
             if self._opaque:
                 under[:] = ink
             else:
-                cv2.multiply(under, through, under, 1 / 255)
-                cv2.add(under, ink, under)
+                _over(under, ink, through)
+
+
+def _over(under: Any, ink: Any, through: Any) -> None:
+    cv2.multiply(under, through, under, 1 / 255)
+    cv2.add(under, ink, under)
 
 
 @lru_cache(256)
-def _ink(colour: str, bt709: bool) -> tuple[tuple[int, int, int, int], int]:
-    """Limited-range Y, U and V with nothing showing through, and the colour's opacity."""
+def _ink(colour: str, bt709: bool) -> tuple[Any, Any]:
+    """For each coverage from 0 to 255, as packed pixels: what the colour adds, and what it leaves."""
     channels: Any = ImageColor.getcolor(colour, "RGBA")
     red, green, blue, opacity = channels
     kr, kb = (0.2126, 0.0722) if bt709 else (0.299, 0.114)
     luma = kr * red + (1 - kr - kb) * green + kb * blue
     u, v = (blue - luma) / (1 - kb), (red - luma) / (1 - kr)
-    return (round(16 + luma * 219 / 255), round(128 + u * 112 / 255), round(128 + v * 112 / 255), 0), opacity
+    cover = np.arange(256)[:, None] / 255 * opacity / 255
+    adds = cover * (16 + luma * 219 / 255, 128 + u * 112 / 255, 128 + v * 112 / 255, 0)
+    leaves = (1 - cover) * (255, 255, 255, 255)
+    return _packed(adds), _packed(leaves)
+
+
+def _packed(pixels: Any) -> Any:
+    return np.round(pixels).astype(np.uint8).view(np.uint32).ravel()
+
+
+@lru_cache(64)
+def _ground(colour: str, bt709: bool) -> Any:
+    adds, leaves = _ink(colour, bt709)
+    return adds[255] | (leaves[255] & _packed([0, 0, 0, 255])[0])
 
 
 class _Sheet:
-    """Premultiplied Y, U and V, and transparency. Pillow mixes CMYK's four channels alike, as these need."""
+    """Each pixel packs four bytes: premultiplied Y, U and V in limited range, and transparency."""
 
     def __init__(self, panel: Panel, surface: Surface, box: tuple[int, int, int, int]) -> None:
         self.scale, self.bt709 = surface.scale, surface.bt709
         self.x, self.y = panel.x * self.scale - box[0], panel.y * self.scale - box[1]
-        size = box[2] - box[0], box[3] - box[1]
-        ink, opacity = _ink(panel.fill or "#00000000", self.bt709)
-        ground = tuple(round(c + (i - c) * opacity / 255) for i, c in zip(ink, _CLEAR, strict=True))
-        self.image = Image.new("CMYK", size, ground)
+        self.size = self.width, self.height = box[2] - box[0], box[3] - box[1]
+        self.pixels = np.full((self.height, self.width), _ground(panel.fill or "#00000000", self.bt709))
 
     def at(self, x: float, y: float) -> tuple[int, int]:
         return round(self.x + x * self.scale), round(self.y + y * self.scale)
 
     def stamp(self, mask: Any, left: int, top: int, colour: str) -> None:
-        ink, opacity = _ink(colour, self.bt709)
-        cover = mask if opacity == 255 else cv2.convertScaleAbs(mask, alpha=opacity / 255)
-        self.image.paste(ink, (left, top), Image.frombuffer("L", cover.shape[::-1], cover, "raw", "L", 0, 1))
+        mask = mask[max(-top, 0) : max(self.height - top, 0), max(-left, 0) : max(self.width - left, 0)]
+        if mask.size:
+            adds, leaves = _ink(colour, self.bt709)
+            under = self.pixels[max(top, 0) :, max(left, 0) :][: len(mask), : mask.shape[1]].view(np.uint8)
+            _over(under, adds.take(mask).view(np.uint8), leaves.take(mask).view(np.uint8))
 
     def box(self, box: Box) -> None:
         (left, top), (right, bottom) = self.at(box.x, box.y), self.at(box.x + box.width, box.y + box.height)
-        right, bottom = (
-            min(max(right, left + 1), self.image.width),
-            min(max(bottom, top + 1), self.image.height),
-        )
+        right, bottom = min(max(right, left + 1), self.width), min(max(bottom, top + 1), self.height)
         left, top = max(left, 0), max(top, 0)
-        if box.width <= 0 or box.height <= 0 or right <= left or bottom <= top:
-            return
-        ink, opacity = _ink(box.colour, self.bt709)
-        cover = None if opacity == 255 else Image.new("L", (right - left, bottom - top), opacity)
-        self.image.paste(ink, (left, top, right, bottom), cover)
+        if box.width > 0 and box.height > 0 and right > left and bottom > top:
+            self.stamp(np.full((bottom - top, right - left), 255, np.uint8), left, top, box.colour)
 
     def text(self, text: Text, words: str) -> None:
         size = max(4, round(text.size * self.scale))
-        room = self.image.width if text.width is None else round(text.width * self.scale)
+        room = self.width if text.width is None else round(text.width * self.scale)
         for number, line in enumerate(wrapped(words, size, text.bold, room, text.lines)):
             mask, overhang, width = lettered(line, size, text.bold)
             left, top = self.at(text.x, text.y + number * text.size * LINE_HEIGHT)
@@ -107,8 +117,8 @@ class _Sheet:
             return
         points = points * self.scale + (self.x - 0.5, self.y - 0.5)
         reach = (shape.width if isinstance(shape, Line) else shape.radius) * self.scale
-        corner = np.clip(points.min(0) - reach - 1, 0, self.image.size).astype(int)
-        width, height = np.clip(points.max(0) + reach + 3, 0, self.image.size).astype(int) - corner
+        corner = np.clip(points.min(0) - reach - 1, 0, self.size).astype(int)
+        width, height = np.clip(points.max(0) + reach + 3, 0, self.size).astype(int) - corner
         if min(width, height) <= 0:
             return
         mask = np.zeros((height, width), np.uint8)
@@ -143,5 +153,5 @@ def rasterise(panel: Panel, surface: Surface, safe: Callable[[str], str]) -> Spr
     sheet = _Sheet(panel, surface, (left, top, right, bottom))
     for shape in panel.shapes:
         sheet.draw(shape, safe)
-    pixels = np.frombuffer(sheet.image.tobytes(), np.uint8).reshape(bottom - top, right - left, 4)
+    pixels = sheet.pixels.view(np.uint8).reshape(bottom - top, right - left, 4)
     return Sprite(left, surface.top + top, pixels)

@@ -45,9 +45,13 @@ def subtitle(
     files = files_within(footage, start, end)
     with ExitStack() as stack:
         output = stack.enter_context(writing(target))
-        picture = _picture(output, list(files), target, stack)
-        sound = Sound(output, footage, start, end, stack)
-        track = _track(output)
+        template = _template(list(files), stack)
+        try:
+            picture = output.add_stream_from_template(template, opaque=True)
+            sound, track = Sound(output, footage, start, end, stack), _track(output)
+            output.start_encoding()
+        except (ValueError, av.error.PatchWelcomeError) as error:
+            raise UserError(f"{target.suffix} cannot hold {media.codec} video. Write a .mkv file.") from error
         waiting = cues(story, footage, start, end)
         cue, told = next(waiting, None), -1.0
         for media, zero in files.items():
@@ -85,17 +89,14 @@ def _packets(media: Media, file_s: float) -> Iterator[tuple[float, Any]]:
             raise undecodable(media, at) from error
 
 
-def _picture(output: OutputContainer, files: list[Media], target: Path, stack: ExitStack) -> Any:
+def _template(files: list[Media], stack: ExitStack) -> Any:
     streams = [stack.enter_context(open_media(media.path))[1] for media in files]
     if len({(s.codec_context.name, s.width, s.height, s.codec_context.extradata) for s in streams}) > 1:
         raise UserError(
             "The run's video files are encoded differently, so they cannot be copied into one. "
             "Take one at a time with --from and --to, or leave out --subtitles."
         )
-    try:
-        return output.add_stream_from_template(streams[0], opaque=True)
-    except ValueError as error:
-        raise UserError(f"{target.suffix} cannot hold {files[0].codec} video. Write a .mkv file.") from error
+    return streams[0]
 
 
 def _track(output: OutputContainer) -> Any:

@@ -37,17 +37,29 @@ class Banner(Layer):
 
 
 @dataclass
-class Readout(Layer):
-    """The banner's clock, to the millisecond, and its coordinates."""
+class BannerClock(Layer):
+    """Run time to the millisecond."""
 
     colour: str = WHITE
 
     def draw(self, now: Moment) -> Iterator[Panel]:
-        time = Text(2, 0, stopwatch(now.t, 3), 14, self.colour, bold=True)
-        yield Panel(now.width - 388, 8, 112, 18, (time,), None)
+        whole, fraction = stopwatch(now.t, 3).split(".")
+        yield Panel(now.width - 384, 8, 74, 18, (Text(73, 0, whole, 14, self.colour, True, "right"),), None)
+        yield Panel(now.width - 312, 8, 38, 18, (Text(1, 0, f".{fraction}", 14, self.colour, True),), None)
+
+
+@dataclass
+class BannerPosition(Layer):
+    """The coordinates, to a tenth of a block."""
+
+    colour: str = WHITE
+
+    def draw(self, now: Moment) -> Iterator[Panel]:
         if position := now.position:
-            place = Text(264, 0, coordinates(position, 1), 14, self.colour, bold=True, align="right")
-            yield Panel(now.width - 276, 8, 266, 18, (place,), None)
+            words = coordinates(position, 1)
+            width = min(8 * len(words) + 16, 264)
+            place = Text(width - 2, 0, words, 14, self.colour, True, "right")
+            yield Panel(now.width - 10 - width, 8, width, 18, (place,), None)
 
 
 @dataclass
