@@ -52,17 +52,28 @@ def not_achieved(case: Case, message: str, since: Any = None, *evidence: Evidenc
     run = case.run
     if not any(rule.table in ("dragon", "milestones") for rule in run.dialect.rules):
         return unproven(f"{message}, but this dialect could not tell")
-    end = last_record(run)
+    if hiding := [row for row in damaged_lines(run) if since and row.line > since.line]:
+        return unproven(f"{message}, but a damaged line may hide it", cite(hiding[0]))
+    if cut := cut_short(case):
+        return unproven(f"{message}, but the journal is cut short", cut)
+    return failed(message, *evidence, last_record(run))
+
+
+def cut_short(case: Case) -> Evidence | None:
+    """Where the journal breaks off, if its end is lost, so that what it lacks proves nothing.
+
+    It has no ending of its own, and stops in a damaged line or before the time in the victory file.
+    """
+    run, end = case.run, last_record(case.run)
     closed = run.timed and run.value(
         """SELECT count(*)
            FROM (SELECT t FROM recordings WHERE edge = 'finished' UNION ALL SELECT t FROM deaths
                  UNION ALL SELECT t FROM marks WHERE kind = 'stop') WHERE t >= $end - 2""",
         end=run.end_s,
     )
-    for row in damaged_lines(run):
-        if (since and row.line > since.line) or (not closed and row.line > (end.line or 0)):
-            return unproven(f"{message}, but a damaged line may hide it", cite(row))
+    if closed:
+        return None
+    if torn := [row for row in damaged_lines(run) if row.file == end.file and row.line > (end.line or 0)]:
+        return cite(torn[0])
     claimed = victory.find(case)
-    if not closed and claimed and claimed.t is not None and claimed.t >= (run.end_s or 0):
-        return unproven(f"{message}: the journal stops before the time in {FILE}", end)
-    return failed(message, *evidence, end)
+    return end if claimed and claimed.t is not None and claimed.t >= (run.end_s or 0) else None
