@@ -14,6 +14,7 @@ from enderproof.capture.overlays.output import Progress, writing
 from enderproof.capture.overlays.sound import Sound
 from enderproof.capture.overlays.story import Story
 from enderproof.capture.video.frames import undecodable
+from enderproof.capture.video.media import open_media
 from enderproof.capture.video.timeline import Footage
 
 PRESET = "veryfast"
@@ -38,15 +39,17 @@ def burn(
         frames = stack.enter_context(closing(footage.frames(start, end)))
         if not (first := next(frames, None)):
             raise undecodable(*footage.locate(start))
-        compositor, rate = Compositor(story, layers, first[1]), footage.locate(start)[0].fps
+        compositor, media = Compositor(story, layers, first[1]), footage.locate(start)[0]
         output = stack.enter_context(writing(target))
-        stream = output.add_stream("libx264", rate, {"preset": PRESET, "crf": str(crf)}, time_base=_TICK)
+        stream = output.add_stream("libx264", media.fps, {"preset": PRESET, "crf": str(crf)}, time_base=_TICK)
         stream.width, stream.height, stream.thread_type = compositor.width, compositor.height, "AUTO"
         codec = stream.codec_context
         codec.color_primaries, codec.color_trc = first[1].color_primaries, first[1].color_trc
         codec.colorspace = _BT709 if compositor.bt709 else _BT601
+        with open_media(media.path) as (_, source):
+            codec.sample_aspect_ratio = source.sample_aspect_ratio or Fraction(1)
         sound = Sound(output, footage, start, end, stack)
-        lasts, last = round(_TICKS / rate), -1
+        lasts, last = round(_TICKS / media.fps), -1
 
         def encode(frame: VideoFrame | None) -> None:
             for packet in stream.encode(frame):

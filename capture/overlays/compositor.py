@@ -1,7 +1,7 @@
 """Painting a list of layers onto frames."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -42,8 +42,10 @@ class _Slot:
         self._layer, self._surface, self._story = layer, surface, story
         self._since, self._until = math.inf, -math.inf
         self._drawn: dict[Panel, Sprite | None] = {}
-        self._rasterise = partial(rasterise, surface=surface, safe=story.safe)
-        self._recall = lru_cache(1024)(self._rasterise)
+        self._rasterise: Callable[[Panel], Sprite | None] = partial(
+            rasterise, surface=surface, safe=story.safe
+        )
+        self._recall: Callable[[Panel], Sprite | None] = lru_cache(1024)(self._rasterise)
 
     def _sprite(self, panel: Panel) -> Sprite | None:
         """Small panels come round again, as the last digits of a clock do."""

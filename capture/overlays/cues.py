@@ -73,8 +73,8 @@ def _lines(now: Moment) -> Iterator[str]:
         stage and story.spoken(stage),
         now.objective,
     )
-    if step := now.step:
-        yield f"Action {step.n}: {now.action or ''}"
+    if action := now.action:
+        yield f"Action {now.step.n}: {action}"
 
 
 def write_sidecar(found: Iterable[Cue], target: Path) -> None:

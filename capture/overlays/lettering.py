@@ -70,7 +70,8 @@ def lettered(text: str, size: int, bold: bool) -> tuple[Mask, int, int]:
 @lru_cache(512)
 def wrapped(text: str, size: int, bold: bool, width: int, lines: int) -> tuple[str, ...]:
     """Breaks at spaces where there are any, since Chinese has none. What does not fit becomes an ellipsis."""
-    rest, found = unicodedata.normalize("NFC", text[:_LONGEST]), []
+    rest = unicodedata.normalize("NFC", text[:_LONGEST])
+    found: list[str] = []
     while rest and len(found) < lines:
         fits = _fitting(rest, size, bold, width)
         if fits == len(rest):

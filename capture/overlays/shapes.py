@@ -3,6 +3,7 @@
 Lengths are in units that are pixels at 960×540 and grow with the video. Colours are `#rrggbb` or `#rrggbbaa`.
 """
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 WHITE = "#f3f8fc"
@@ -61,5 +62,5 @@ class Panel(NamedTuple):
     y: float
     width: float
     height: float
-    shapes: tuple[Shape, ...] | list[Shape] = ()
+    shapes: Sequence[Shape] = ()
     fill: str | None = GLASS

@@ -20,7 +20,7 @@ _RATE = 48000
 _PRIMING_S = 0.2
 _SLIP = _RATE // 50
 
-Timed = Iterator[tuple[float, av.Packet]]
+Timed = Iterator[tuple[float, Any]]
 
 
 def files_within(footage: Footage, start: float, end: float) -> dict[Media, float]:
@@ -32,7 +32,7 @@ def files_within(footage: Footage, start: float, end: float) -> dict[Media, floa
     }
 
 
-def shift(packet: av.Packet, seconds: float, stream: Any) -> av.Packet:
+def shift(packet: Any, seconds: float, stream: Any) -> Any:
     ticks = round(seconds / (packet.time_base or 1))
     packet.pts = None if packet.pts is None else packet.pts + ticks
     packet.dts = None if packet.dts is None else packet.dts + ticks
@@ -55,7 +55,7 @@ class Sound:
             for track in tracks:
                 heard.setdefault(track, []).append((media, stack.enter_context(open_media(media.path))[0]))
         self._packets = heapq.merge(*(self._track(*one) for one in heard.items()), key=lambda timed: timed[0])
-        self._next: tuple[float, av.Packet | None] = (-np.inf, None)
+        self._next: tuple[float, Any] = (-np.inf, None)
 
     def reach(self, seconds: float = np.inf) -> None:
         """Writes the audio before this output time."""

@@ -1,5 +1,6 @@
 """Adding a subtitle track to footage whose picture is copied, not decoded."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from fractions import Fraction
@@ -40,8 +41,8 @@ def subtitle(
 ) -> None:
     """A copy can only begin at a keyframe, so the output starts at the last one at or before `start`."""
     media, file_s = footage.locate(start)
-    if file_s > 0:
-        start = footage.files[media] + max(0.0, next(_packets(media, file_s), (0.0, None))[0])
+    sought, keyframe_s = _keyframe(media, file_s)
+    start = footage.files[media] + keyframe_s
     files = files_within(footage, start, end)
     with ExitStack() as stack:
         output = stack.enter_context(writing(target))
@@ -56,7 +57,7 @@ def subtitle(
         cue, told = next(waiting, None), -1.0
         for media, zero in files.items():
             begins = footage.files[media] - start
-            for file_s, packet in _packets(media, -begins):
+            for file_s, packet in _packets(media, sought):
                 at = begins + file_s
                 if zero + float((packet.dts or packet.pts) * packet.time_base) >= end - start:
                     break
@@ -67,10 +68,19 @@ def subtitle(
                         cue = next(waiting, None)
                     sound.reach(at)
                     progress(told := at, end - start)
+            sought = 0.0
         for rest in (cue, *waiting) if cue else ():
             output.mux(_cue(rest, track, output))
         sound.reach()
     progress(end - start, end - start)
+
+
+def _keyframe(media: Media, file_s: float) -> tuple[float, float]:
+    """Where to seek, and the time of the keyframe found there. A file with no index seeks past its mark."""
+    for sought in (file_s - back for back in (0, 1, 4, 16, 64) if back < file_s):
+        if (found := next(_packets(media, sought), (math.inf, None))[0]) <= file_s + 1e-3:
+            return sought, max(found, 0.0)
+    return 0.0, 0.0
 
 
 def _packets(media: Media, file_s: float) -> Iterator[tuple[float, Any]]:
@@ -96,6 +106,8 @@ def _template(files: list[Media], stack: ExitStack) -> Any:
             "The run's video files are encoded differently, so they cannot be copied into one. "
             "Take one at a time with --from and --to, or leave out --subtitles."
         )
+    if streams[0].container.format.name == "avi" and streams[0].codec_context.has_b_frames:
+        raise UserError(f"{files[0].path.name} stores no presentation times to copy. Leave out --subtitles.")
     return streams[0]
 
 
@@ -110,7 +122,7 @@ def _track(output: OutputContainer) -> Any:
     return track
 
 
-def _cue(cue: Cue, track: Any, output: OutputContainer) -> av.Packet:
+def _cue(cue: Cue, track: Any, output: OutputContainer) -> Any:
     text = cue.text.encode()
     # An MP4 text sample begins with its length.
     packet = av.Packet(text if output.format.name == "matroska" else len(text).to_bytes(2) + text)

@@ -124,8 +124,10 @@ def test_subtitles_copy_the_picture(run, tmp_path, suffix):
     assert "Blast 1: 40 damage" in cues[12.0]
 
 
-def test_a_copied_span_begins_at_a_keyframe_with_its_cues_in_place(run, tmp_path):
-    out = overlay(run, tmp_path / "out.mp4", subtitles=True, start=5.5, end=9)
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
+def test_a_copied_span_begins_at_a_keyframe_with_its_cues_in_place(run, tmp_path, suffix):
+    film(video := tmp_path / f"in{suffix}", evenly(spelled, 12, 10), 10, g="20")
+    out = overlay(run, tmp_path / "out.mp4", subtitles=True, start=5.5, end=9, video=video, offset=0)
     when, picture, _ = timings(out).T
     assert picture[0] <= 5.5 and 8.9 <= picture[-1] < 9.5
     assert picture - when == pytest.approx(picture[0])

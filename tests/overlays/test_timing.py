@@ -1,5 +1,6 @@
 """Each event on its right frame, judged by decoding the output."""
 
+import json
 from fractions import Fraction
 
 import numpy as np
@@ -55,6 +56,18 @@ def test_two_segments_with_a_pause(tmp_path):
     assert drawn == pytest.approx(picture, abs=0.011)
     copied = timings(overlay(folder, tmp_path / "copy.mp4", subtitles=True))
     assert copied[:, :2] == pytest.approx(np.c_[when, picture])
+
+
+def test_a_pause_card_is_left_bare(tmp_path):
+    folder = own_run(tmp_path / "run", bare(35) + recording(0, 5) + recording(30, 35, capture="b"))
+    parts = [{"type": "gameplay", "captureId": name, "duration": 5} for name in "ab"]
+    parts.insert(1, {"type": "pause", "duration": 2})
+    (folder / "video-manifest.json").write_text(json.dumps({"segments": parts}))
+    film(folder / VIDEO, evenly(lambda s: spelled(s if s < 7 else s + 23), 12, 10), 10)
+    out = overlay(folder, tmp_path / "out.mp4", [Stripes()])
+    _, picture, drawn = np.delete(timings(out), np.s_[50:70], 0).T
+    assert drawn == pytest.approx(picture, abs=0.011)
+    assert all(abs(frame.to_ndarray(format="gray")[:24] - 128.0).max() < 12 for frame in decoded(out)[50:70])
 
 
 def test_slow_drift(tmp_path):

@@ -114,8 +114,8 @@ def _subjects(story: Story, verdict: Verdict) -> Iterator[Clip]:
             yield Clip("kill", t, 0.0, "The dragon dies")
     for result in verdict.checks:
         if result.status is Status.FAIL:
-            t = next((place.t for place in result.evidence if place.t is not None), None)
-            yield Clip(f"check-{result.id}", t, 0.0, story.safe(result.message))
+            first = next((place.t for place in result.evidence if place.t is not None), None)
+            yield Clip(f"check-{result.id}", first, 0.0, story.safe(result.message))
 
 
 def _name(clip: Clip, number: int, count: int) -> str:

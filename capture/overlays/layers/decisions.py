@@ -43,7 +43,7 @@ class Choice(Layer):
     fill: str = GLASS
 
     def draw(self, now: Moment) -> Iterator[Panel]:
-        if not (step := now.step):
+        if not (step := now.step) or not now.action:
             return
         chosen, others = _ranked(step)
         ended = step.seconds is not None and now.past(step.t + step.seconds)
@@ -106,7 +106,7 @@ class ModelCalls(Layer):
             shapes.append(Text(10, top + 16, objective, 12, width=self.width - 18, lines=count))
             top += 21 + count * _LINE
         for role in list(now.story.models)[: self.roles]:
-            if not (call := now.call(role)):
+            if not (call := now.call(role)) or (call.model is None and call.latency_s is None):
                 continue
             words = f"{role}: {call.model}" if call.model else role
             figure = "failed" if call.ok is False else latency(call.latency_s) or ""

@@ -7,7 +7,7 @@ from enderproof.analysis.text import clock
 from enderproof.capture.overlays.layers.layer import Layer, anchored
 from enderproof.capture.overlays.layers.wording import lines
 from enderproof.capture.overlays.moment import Moment
-from enderproof.capture.overlays.shapes import BAD, GLASS, GOLD, GOOD, Box, Panel, Shape, Text
+from enderproof.capture.overlays.shapes import BAD, DARK, GLASS, GOLD, GOOD, Box, Panel, Shape, Text
 from enderproof.capture.overlays.story import NOTICE_S
 
 _CHANGES = """SELECT t + coalesce(seconds, 0) AS t, line, gained, lost FROM steps
@@ -63,13 +63,13 @@ class Alert(Layer):
         height = 31 + 14 * count if episode.message else 24
         shapes: list[Shape] = [
             Box(0, 0, self.width + 2, 24, episode.colour),
-            Text(10, 3, now.story.spoken(episode.kind).upper(), 13, bold=True, width=self.width - 150),
+            Text(10, 3, now.story.spoken(episode.kind).upper(), 13, DARK, bold=True, width=self.width - 150),
             Text(10, 26, episode.message, 12, GOLD, width=self.width - 20, lines=count),
         ]
         if episode.lost_s:
             # An episode's time lost leaves out any time offline within it.
             lost = min(max(now.tick(1) - episode.start, 0), episode.lost_s)
             words = f"{clock(lost, 0)} of {clock(episode.lost_s, 0)} lost"
-            shapes.append(Text(self.width - 10, 3, words, 13, bold=True, align="right"))
+            shapes.append(Text(self.width - 10, 3, words, 13, DARK, bold=True, align="right"))
         y = anchored(self.y, height, now.height)
         yield Panel((now.width - self.width) / 2, y, self.width, height, shapes, self.fill)
