@@ -46,8 +46,8 @@ class Facts:
         self.sections: Row = safe.value(dict(summary.sections))
         self.data: Row = safe.value({k: v for k, v in summary.data.items() if k not in summary.sections})
         self.claims: Row = safe.value({name: getattr(self.run.claims, name) for name in CLAIMS})
-        self.verdict: Row | None = judgement and safe.value(judgement.verdict)
-        self.verdict_note = judgement and judgement.note
+        self.verdict: Row | None = safe.value(judgement.verdict) if judgement else None
+        self.verdict_note = judgement.note if judgement else None
         self.lines: dict[str, str] = safe.value(judgement.lines) if judgement and not safe.redact else {}
 
     @property

@@ -55,9 +55,10 @@ def table(facts: Facts, title: str, rows: list[Row], columns: str, folded: bool 
 def place(row: Row) -> str | None:
     """`file:line` of a finding, a piece of evidence, or a row that cites some."""
     cited = row if "file" in row else next(iter(row.get("evidence", ())), None)
-    return cited and str(
-        Evidence(cited["file"], cited.get("first_line") or cited.get("line"), None, cited.get("last_line"))
-    )
+    if cited is None:
+        return None
+    line = cited.get("first_line") or cited.get("line")
+    return str(Evidence(cited["file"], line, None, cited.get("last_line")))
 
 
 def _cell(key: str, row: Row) -> str | None:

@@ -55,13 +55,14 @@ class Scrubber:
             for rule in self.rules
         ]
         self.text = lru_cache(2**16)(self._text)
+        self._key = lru_cache(2**12)(self._judge_key)
 
     def value(self, value: Any) -> Any:
         """A copy of JSON-like data. With `redact`, a position, a seed or a quotation is None."""
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, dict):
-            return {self._key(key): self._field(str(key), item) for key, item in value.items()}
+            return self._fields(value)
         return [self.value(item) for item in value] if isinstance(value, list | tuple) else value
 
     def select(self, table: str, rows: str | None = None) -> str:
@@ -84,14 +85,21 @@ class Scrubber:
                 text = replace(replacement, text)
         return text
 
-    def _key(self, key: Any) -> Any:
-        """The name of a field or an item stays, even if a player's name is a part of it."""
-        return key if key not in self.aliases and _IDENTIFIER.fullmatch(str(key)) else self.value(key)
+    def _fields(self, record: dict[Any, Any]) -> dict[Any, Any]:
+        safe = {}
+        for key, item in record.items():
+            name, secret, private = self._key(key)
+            safe[name] = (
+                REDACTED if secret and isinstance(item, str) else None if private else self.value(item)
+            )
+        return safe
 
-    def _field(self, key: str, item: Any) -> Any:
-        if isinstance(item, str) and _SECRET_NAME.search(key):
-            return REDACTED
-        return None if self.redact and _PRIVATE_KEYS.fullmatch(key) else self.value(item)
+    def _judge_key(self, key: Any) -> tuple[Any, bool, bool]:
+        """The key as it is shared, whether it names a secret, and whether `redact` drops its value."""
+        # The name of a field or an item stays, even if a player's name is a part of it.
+        plain = key not in self.aliases and _IDENTIFIER.fullmatch(str(key))
+        private = self.redact and bool(_PRIVATE_KEYS.fullmatch(str(key)))
+        return key if plain else self.value(key), bool(_SECRET_NAME.search(str(key))), private
 
     def _column(self, table: str, column: Column) -> str:
         name = safe = f'"{column.name}"'

@@ -3,13 +3,11 @@ from typing import Annotated
 
 import typer
 
-from enderproof.cli.commands.summary import Dialect, Origin
+from enderproof.cli.options import Cluster, Dialect, Jobs, Origin, Prices, Redact, Runs
 
 
 def command(
-    runs: Annotated[
-        list[Path], typer.Argument(metavar="RUN...", help="Run folders, journal files or a folder of runs.")
-    ],
+    runs: Runs,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .html or .md file.")],
     policy: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="As for verify, or none to leave the verdict out.")
@@ -24,17 +22,13 @@ def command(
     ] = None,
     dialect: Dialect = None,
     origin: Origin = None,
-    prices: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Model prices, in TOML or JSON.")
-    ] = None,
+    prices: Prices = None,
     embed_video: Annotated[
         bool, typer.Option("--embed-video", help="Put the video in the page, instead of a link to it.")
     ] = False,
-    redact: Annotated[
-        bool, typer.Option("--redact", help="Also leave out chat, player names, coordinates and the seed.")
-    ] = False,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Runs to report at once.")] = None,
-    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to use.")] = None,
+    redact: Redact = False,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
 ) -> None:
     """Write a run's report, or a campaign page over several runs.
 

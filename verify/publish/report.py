@@ -46,7 +46,8 @@ class _Request:
     prices: Prices
     embed_video: bool
     redact: bool
-    campaign: Path | None
+    campaign: str | None
+    """The file name of the page that lists the runs."""
 
 
 def report(
@@ -79,14 +80,16 @@ def report(
     _guard(target, listed)
     request = _Request(
         None if policy is None or policy == "none" else load_policy(policy),
-        *(_given(path) for path in (world, video, logs)),
+        _given(world),
+        _given(video),
+        _given(logs),
         offset,
         None if dialect is None else load_dialect(dialect),
         origin,
         as_prices(prices),
         embed_video,
         redact,
-        target.absolute() if len(listed) > 1 else None,
+        target.name if len(listed) > 1 else None,
     )
     if len(listed) == 1:
         _publish(request, (listed[0], "", target))
@@ -156,7 +159,7 @@ def _publish(request: _Request, item: tuple[Path | Run, str, Path]) -> Entry:
         if target.suffix.lower() == ".md":
             _write(target, page.markdown(facts))
         else:
-            _write(target, page.html(facts, request.campaign and _url("..", request.campaign.name)))
+            _write(target, page.html(facts, _url("..", request.campaign) if request.campaign else None))
         return campaign.entry(facts, name, _url(target.parent.name, target.name))
 
 
