@@ -44,9 +44,7 @@ def fighting(bot: Bot, seen: Observation, fight: Fight) -> Iterator[Action]:
     block = bot.blocks([fight.bed])[fight.bed]
     armed = bool(block and block.name.endswith("_bed"))
     covered = seen.position.block() == fight.cover
-    if dragon.phase == DYING:
-        pass
-    elif (beds and not armed) or (armed and coming):
+    if dragon.phase != DYING and ((beds and not armed) or (armed and coming)):
         if not covered and not seen.in_breath(fight.cover):
             yield _go("take_cover", "Take cover at the fountain", fight.cover, fight, 0, seen)
         elif covered and not armed:
@@ -60,8 +58,8 @@ def fighting(bot: Bot, seen: Observation, fight: Fight) -> Iterator[Action]:
         elif covered:
             args = {"at": fight.bed, "range": HEAD_RANGE, "phases": COMING}
             yield Action("timed_bed", "Set off the bed when the dragon's head is near it", "blast", args)
-    elif armed and covered and not seen.in_breath(fight.wait):
-        yield _go("wait_position", "Walk back to draw the dragon's breath away", fight.wait, fight, 2, seen)
+    elif (armed or dragon.phase == DYING) and covered and not seen.in_breath(fight.wait):
+        yield _go("wait_position", "Step back from the fountain", fight.wait, fight, 2, seen)
     if dragon.phase in PERCHED:
         yield Action("attack_dragon", "Strike the perched dragon's head", "attack", seconds=15)
     awaited = () if coming else COMING

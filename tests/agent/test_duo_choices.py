@@ -93,7 +93,7 @@ def test_a_ruin_is_found_by_its_obsidian_and_a_vein_is_not_one(axis):
         (3, FIGHT.cover, 0, True, None, "timed_bed"),
         (6, FIGHT.cover, 3, True, FIGHT.cover, "escape"),
         (6, FIGHT.cover, 0, False, None, "attack_dragon"),
-        (9, FIGHT.cover, 3, False, None, "wait_dragon"),
+        (9, FIGHT.cover, 3, False, None, "wait_position"),
     ],
 )
 def test_the_best_action_in_the_fight(phase, at, beds, armed, cloud, best):

@@ -7,6 +7,8 @@ const CIRCLE = { radius: 22, height: 13 }
 const SPEED = 0.65
 const TURN = 0.11
 const HOVER_TICKS = 400
+// It counts as perched from this far, so that no blast reaches it sooner.
+const SETTLING = 7
 const VISIT = { ticks: 300, damage: 100 }
 
 class Dragon {
@@ -77,7 +79,8 @@ class Dragon {
   landing () {
     this.face(this.centre)
     const airborne = this.hovers && this.health <= 100 && this.ticks < HOVER_TICKS
-    if (this.glide(this.perch.offset(0, airborne ? 1 + Math.sin(this.ticks / 5) / 2 : 0, 0), 0.17) && !airborne) this.enter('scanning')
+    this.glide(this.perch.offset(0, airborne ? 1 + Math.sin(this.ticks / 5) / 2 : 0, 0), 0.17)
+    if (!airborne && this.position.distanceTo(this.perch) < SETTLING) this.enter('scanning')
   }
 
   scanning () {

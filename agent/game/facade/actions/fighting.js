@@ -13,8 +13,12 @@ const WEAPONS = ['netherite', 'diamond', 'iron', 'stone', 'wooden'].flatMap(mate
 async function watch (job, { phases = [], seconds }) {
   const { bot } = job
   let last = eyes(bot)
-  // Looking below it keeps the ground in the picture too.
-  const below = ({ x, y, z }) => new Vec3(x, eyes(bot).y + Math.min((y - eyes(bot).y) * 0.55, flat(eyes(bot), { x, z }) * 0.6), z)
+  // Looking a little below it keeps the ground in the picture too.
+  const below = point => {
+    const level = flat(eyes(bot), point)
+    const elevation = Math.atan2(point.y - eyes(bot).y, level)
+    return new Vec3(point.x, eyes(bot).y + level * Math.tan(elevation - Math.min(0.33, elevation * 0.45)), point.z)
+  }
   if (dragon(bot)) job.camera.watch(() => (last = dragon(bot) ? below(dragon(bot).entity.position) : last))
   await job.until(() => !dragon(bot) || phases.includes(dragon(bot).phase) || inBreath(bot), seconds)
   return dragon(bot) ? `Waited for the dragon: phase ${dragon(bot).phase}, health ${dragon(bot).health}` : 'Waited: the dragon is gone'

@@ -13,7 +13,7 @@ async function travel (job, { to, range = 1, gaze }) {
 
 async function pickUp (job, drop) {
   const { bot } = job
-  const gone = () => !bot.entities[drop.id]
+  const gone = () => !drop.isValid
   await walk(job, goal(drop.position.floored(), node => gone() || (
     Math.max(Math.abs(node.x + 0.5 - drop.position.x), Math.abs(node.z + 0.5 - drop.position.z)) < 1.1 &&
     drop.position.y > node.y - 0.7 && drop.position.y < node.y + 3.2

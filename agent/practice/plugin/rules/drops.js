@@ -34,11 +34,13 @@ module.exports = arena => {
   serv.on('tick', () => {
     for (const drop of drops) {
       const { world, position } = drop.entity
-      if (!world.solid(position.offset(0, -0.25, 0))) drop.entity.sendPosition(position.offset(0, -0.25, 0), false)
       if (++drop.age >= drop.delay) pickUp(drop)
-      if (drop.count > 0 && drop.age < LIFE_TICKS && position.y > 0 && world.kind(position).name !== 'lava') continue
-      drops.delete(drop)
-      drop.entity.destroy()
+      if (drop.count === 0 || drop.age >= LIFE_TICKS || position.y <= 0 || world.kind(position).name === 'lava') {
+        drops.delete(drop)
+        drop.entity.destroy()
+      } else if (!world.solid(position.offset(0, -0.25, 0))) {
+        drop.entity.sendPosition(position.offset(0, -0.25, 0), false)
+      }
     }
   })
 }
