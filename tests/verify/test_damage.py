@@ -129,3 +129,10 @@ def test_the_same_run_on_another_day_in_another_zone_gets_the_same_statuses(tmp_
         return [(result.id, result.status) for result in verdict.checks]
 
     assert statuses("a", "2026-09-20T10:00:00Z", 2) == statuses("b", "2027-01-01T07:55:00Z", -8)
+
+
+@pytest.mark.parametrize("share", [0.2, 0.6, 0.9])
+def test_a_cut_journal_is_unproven_beside_every_witness(share, copy, no_picture):
+    data = copy.journal.read_bytes()
+    verdict = judged(copy, data[: int(share * len(data))], no_picture)
+    assert verdict.verdict == "unproven", verdict

@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from enderproof.verify.journal.items import COMMON, supply
 from enderproof.verify.journal.observed import observe
 
 FEW = 8
+PAGE = 10_000
 
 
 class Change(NamedTuple):
@@ -22,7 +24,7 @@ class Change(NamedTuple):
     place: Evidence
     source: str
     earlier_source: str
-    held: dict[str, int]
+    tools: tuple[str, ...]
     delta: dict[str, int]
 
 
@@ -35,12 +37,11 @@ class Holdings(NamedTuple):
 @cached
 def holdings(run: Run) -> Holdings:
     observe(run)
-    rows = run.rows(query(__file__, "holdings"))
-    inventories = json.loads(f"[{','.join(row.inventory for row in rows)}]")
+    run.derive("inventories", query(__file__, "holdings"))
     changes: list[Change] = []
     last: dict[str, dict[str, int]] = {}
     gains = 0
-    for row, held in zip(rows, inventories, strict=True):
+    for row, held in _inventories(run):
         before, last[row.actor] = last.get(row.actor, held), held
         moved = {name for name, _ in held.items() ^ before.items()}
         delta = {
@@ -50,9 +51,18 @@ def holdings(run: Run) -> Holdings:
         # A few common blocks need no explaining, and are most of a long run's changes.
         if not all(0 < by <= FEW and supply(name) is COMMON for name, by in delta.items()):
             place = Evidence(row.file, row.line, round(row.t, 6))
+            tools = tuple(name for name in held if name.endswith("_pickaxe"))
             sources = row.source, row.earlier_source
-            changes.append(Change(row.actor, row.since, row.t, place, *sources, held, delta))
-    return Holdings(rows[0].readings if rows else 0, gains, changes)
+            changes.append(Change(row.actor, row.since, row.t, place, *sources, tools, delta))
+    return Holdings(run.value("SELECT coalesce(max(readings), 0) FROM inventories"), gains, changes)
+
+
+def _inventories(run: Run) -> Iterator[tuple[Any, dict[str, int]]]:
+    """A page at a time, so that memory does not grow with the run."""
+    page = "FROM inventories WHERE rowid >= $first AND rowid < $first + $size ORDER BY rowid"
+    for first in range(0, run.value("SELECT count(*) FROM inventories"), PAGE):
+        rows = run.rows(page, first=first, size=PAGE)
+        yield from zip(rows, json.loads(f"[{','.join(row.inventory for row in rows)}]"), strict=True)
 
 
 class Deed:

@@ -185,7 +185,7 @@ class Ledger:
             if places.isdisjoint({None, supply.dimension}):
                 return False
         # The last block can break the tool.
-        tools = (*change.held, *change.delta, *(name for name, number in self.away.items() if number))
+        tools = (*change.tools, *change.delta, *(name for name, number in self.away.items() if number))
         return not supply.tool or any(re.fullmatch(supply.tool, name) for name in tools)
 
     def _distance(self, change: Change, deed: Deed) -> float:

@@ -17,6 +17,7 @@ PORTAL_SEARCH = 144
 """A portal links to one within 128 blocks of the scaled position, or builds one within 16."""
 END_PLATFORM = (100.5, 0.5)
 LAG_S = 10.0
+BLOCK = 2**16
 NAMES = {"overworld": "the Overworld", "the_nether": "the Nether", "the_end": "the End"}
 
 
@@ -58,11 +59,8 @@ class Movement:
     explained: set[int] = field(default_factory=set)
 
     def faults(self) -> Iterator[Fault]:
-        t, limits = self.track.t, self.limits
-        dx, dy, dz = np.diff(self.track.xyz, axis=0).T
-        seconds = np.diff(t)
-        driven = dx * dx + dz * dz + np.maximum(dy, 0) ** 2 > (limits.slack + limits.walk * seconds) ** 2
-        jumps = np.flatnonzero(driven | (-dy > limits.slack + limits.top * seconds)) + 1
+        t = self.track.t
+        jumps = np.concatenate([self._jumps(first) for first in range(0, len(t), BLOCK)])
         crossings = self.track.crossings
         for crossing, following in zip(crossings, [*crossings[1:], None], strict=False):
             if fault := self._cross(crossing, following, jumps):
@@ -73,6 +71,14 @@ class Movement:
                     f"Moved {self._apart(i - 1, i):,.0f} blocks in {t[i] - t[i - 1]:.1f} s at {clock(t[i])}"
                 )
                 yield Fault(words, self.track.cite(i), float(t[i - 1]) - SETTLE_S)
+
+    def _jumps(self, first: int) -> Any:
+        """The readings in one block that lie too far from the one before to walk or to fall."""
+        limits, block = self.limits, slice(first, first + BLOCK + 1)
+        dx, dy, dz = np.diff(self.track.xyz[block], axis=0).T
+        seconds = np.diff(self.track.t[block])
+        driven = dx * dx + dz * dz + np.maximum(dy, 0) ** 2 > (limits.slack + limits.walk * seconds) ** 2
+        return np.flatnonzero(driven | (-dy > limits.slack + limits.top * seconds)) + first + 1
 
     def _cross(self, crossing: Crossing, following: Crossing | None, jumps: Any) -> Fault | None:
         """Judges a change of dimension, and notes the jumps that belong to it."""

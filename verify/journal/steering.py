@@ -43,7 +43,7 @@ class Steering:
         order = order[np.argsort(arrays["t"][order], kind="stable")]
         self.run, self.actor, self.line = run, actor, arrays["line"][order]
         self.t, self.degrees, self.dt, self.yaw, self.pitch = (
-            np.ma.filled(arrays[name], np.nan)[order] for name in ("t", "degrees", "dt", "yaw", "pitch")
+            np.ma.filled(arrays.pop(name), np.nan)[order] for name in ("t", "degrees", "dt", "yaw", "pitch")
         )
         self.elapsed = np.diff(self.t, prepend=-np.inf)
         # Early runs log no duration and turn once a game tick. No turn outlasts the time since the last.

@@ -77,12 +77,14 @@ def _track(run: Run, actor: str, files: list[str]) -> Track:
     # Readings with one stamp keep their order in the file. Each source is nearly sorted already.
     order = np.argsort(arrays["line"], kind="stable")
     order = order[np.argsort(arrays["t"][order], kind="stable")]
-    t, dimension, stale = (np.asarray(arrays[name])[order] for name in ("t", "dimension", "stale"))
+    t, dimension, stale = (np.asarray(arrays.pop(name))[order] for name in ("t", "dimension", "stale"))
     for crossing in _crossings(t, np.where(stale, 0, dimension)):
         if crossing.t - crossing.since < 2 * STALE_S:
             near = slice(*t.searchsorted([crossing.since - STALE_S, crossing.t + STALE_S]))
             dimension[near][stale[near]] = 0
-    xyz = np.stack([np.asarray(arrays[axis])[order] for axis in "xyz"], axis=1).clip(-1e12, 1e12)
+    xyz = np.empty((len(t), 3))
+    for column, axis in enumerate("xyz"):
+        xyz[:, column] = np.asarray(arrays.pop(axis))[order].clip(-1e12, 1e12)
     return Track(actor, files, t, xyz, dimension, arrays["file"][order], arrays["line"][order])
 
 
