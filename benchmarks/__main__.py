@@ -17,6 +17,7 @@ from benchmarks.measure import Cost, cli, measure, python
 from benchmarks.targets import Results, targets
 
 OVERLAY_RUN = Path("fixtures/runs/arena-duo")
+OVERLAY_MINUTES = 9
 WRITTEN_EVENTS = 200_000
 _HUGE = ("4 GB", "a million steps")
 _ON_HUGE = ("verify", "summary", "sql")
@@ -96,7 +97,7 @@ def main() -> None:
             sizes[name] = journal_bytes(run)
             results |= time_input(name, run, work, options.repeats)
         if "overlay" in chosen:
-            rows = overlay.rows(OVERLAY_RUN, work, options.repeats)
+            rows = overlay.rows(overlay.lengthened(OVERLAY_RUN, work, OVERLAY_MINUTES), work, repeats=1)
             results |= {("arena video", label): cost for label, cost in rows}
         if "writer" in chosen:
             for label, command in cases.writers(work / "written", WRITTEN_EVENTS).items():

@@ -1,3 +1,4 @@
+from .case import Absent as Absent
 from .case import Case as Case
 from .case import Witness as Witness
 from .checks.check import check as check
@@ -8,7 +9,10 @@ from .outcome import judge_rows as judge_rows
 from .outcome import passed as passed
 from .outcome import skipped as skipped
 from .outcome import unproven as unproven
+from .policies.loading import load_policy as load_policy
 from .policies.policy import Policy as Policy
+from .policies.rules import sql_check as sql_check
+from .publish.clips import Clip as Clip
 from .publish.clips import clips as clips
 from .publish.report import report as report
 from .verdict import Verdict as Verdict

@@ -8,6 +8,7 @@ from enderproof.analysis.serverlog.sessions import ALREADY_KILLED
 from enderproof.analysis.text import clock
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
+from enderproof.verify.journal.victory import cut_short
 from enderproof.verify.outcome import Outcome, cite, failed, passed, skipped, unproven
 from enderproof.verify.witnesses.fight import GATEWAYS
 from enderproof.verify.witnesses.journal import dispute, first, period
@@ -65,6 +66,10 @@ def _this_kill(case: Case, found: RunWorld, kill: Any, record: Evidence) -> Outc
         t, player = stamps[0]
         when = f"{player.splits['kill_dragon']:%Y-%m-%d %H:%M:%S %z}"
         place = found.cite(player.files["advancements"], t)
+        if not kill and within and t > within.start and (cut := cut_short(case)):
+            return unproven(
+                f"The save's only kill, at {when}, comes after the journal breaks off", place, cut
+            )
         return failed(f"The save's only kill was {player}'s at {when}, outside this run", place)
     if kills > 1 and within and not during:
         return unproven(f"The save records {kills} kills, and no advancement ties one to this run", record)
