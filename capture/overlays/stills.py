@@ -16,8 +16,8 @@ from enderproof.capture.video.timeline import Footage
 
 TILES, _COLUMNS = 12, 3
 _TILE_WIDTH, _GUTTER = 640, 6
-# Moments closer than this look alike, and a portal's loading screen is over by then.
-_APART_S = 1.0
+# Moments closer than this look alike.
+_APART_S = 2.0
 
 
 def still(

@@ -11,8 +11,9 @@ from enderproof.capture.overlays.layers.wording import coordinates
 from enderproof.capture.overlays.moment import POSITIONS, Moment
 from enderproof.capture.overlays.shapes import CYAN, DIM, GLASS, WHITE, Box, Dot, Line, Panel, Shape, Text
 
-_TRAIL = f"""FROM ({POSITIONS}
-) QUALIFY row_number() OVER (PARTITION BY floor(t) ORDER BY t, line) = 1"""
+_TRAIL = f"""WITH placed AS ({POSITIONS})
+    SELECT t, any_value(session) AS session, min(x) AS x, arg_min(z, x) AS z FROM placed
+    WHERE t IN (SELECT min(t) FROM placed GROUP BY floor(t)) GROUP BY t"""
 _HEAD, _FOOT = 20, 20
 _SMALLEST_SPAN = 32
 # Nothing in the game walks, rows or falls sideways this fast, so the trail breaks there.
