@@ -70,7 +70,11 @@ def entry(facts: Facts, name: str, link: str) -> Entry:
         deaths=data["deaths"],
         cost_usd=cost(facts),
         splits={split["name"]: split["t"] for split in data["splits"]},
-        checks={f"{one['id']} ({one['status']})": one["message"] for one in facts.problems},
+        checks={
+            f"{one['id']} ({one['status']})": one["message"]
+            for one in facts.problems
+            if one["status"] != "warning"
+        },
         findings={spoken(one["kind"]): one["message"] for one in reversed(data["findings"])},
         finding_count=len(data["findings"]),
         actions={
