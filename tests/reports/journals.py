@@ -69,7 +69,7 @@ def write_video(path, seconds, fps=5):
 
 
 def filmed_run(folder):
-    """Filmed from 0 to 20 s and from 30 to 80 s. It repeats itself from 43 s, and enters the Nether off camera."""
+    """Filmed from 0 to 20 s and from 30 to 80 s. It loops from 43 s, and enters the Nether off camera."""
     events = [(25, "milestone", {"name": "enter_nether"}), (10, "milestone", {"name": "obtain_obsidian"})]
     for n in range(1, 39):
         stuck = (
