@@ -29,6 +29,7 @@ _SETTINGS: dict[str, type] = {
     "drafted": bool,
     "detect": list,
     "claims": dict,
+    "beside": dict,
     "time_unit": str,
     "time_format": str,
     "time_required": bool,
@@ -60,6 +61,7 @@ class Dialect(NamedTuple):
     drafted: bool = False
     detect: tuple[dict[str, str], ...] = ()
     claims: tuple[tuple[str, Any], ...] = ()
+    beside: tuple[tuple[str, str], ...] = ()
     path: Path | None = None
     """The file, for a user's own dialect."""
 
@@ -107,7 +109,9 @@ def parse_dialect(data: dict[str, Any], name: str) -> Dialect:
     if settings.pop("format", FORMAT) != FORMAT:
         raise BadDialect(f"This release reads dialect format {FORMAT}. Upgrade enderproof.")
     _known([settings.get("time_unit", "auto")], UNITS, "time_unit")
-    for pattern in (*settings.get("files", ()), *settings.get("logs", ())):
+    beside = settings.get("beside", {})
+    settings["beside"] = tuple(beside.items())
+    for pattern in (*settings.get("files", ()), *settings.get("logs", ()), *beside.values()):
         if not isinstance(pattern, str) or not pattern or Path(pattern).anchor or ".." in Path(pattern).parts:
             raise BadDialect(
                 f"The pattern {pattern!r} is not inside the run. Make it relative to its folder."

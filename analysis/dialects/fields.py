@@ -12,7 +12,10 @@ from enderproof.analysis.store.queries import literal
 FieldPath = tuple[str | int, ...]
 """Keys and list positions from the record down. The empty path is the record itself."""
 
-_PART = re.compile(r'\[(-?\d+)\]|\.?"([^"\\]*)"|\.?([^.\["\\]+)')
+EACH = "[*]"
+"""In the path of a document's records: every entry of a list, or every value of an object."""
+
+_PART = re.compile(r'\[(-?\d+|\*)\]|\.?"([^"\\]*)"|\.?([^.\["\\]+)')
 _SLOT = re.compile(r"\$\{([^}]*)\}")
 _FORMS = (
     'Write a path such as "a.b[0]", a list of paths, { value = ... }, { sql = "..." }, '
@@ -42,13 +45,17 @@ def parse_path(text: str) -> FieldPath:
     parts = list(_PART.finditer(text))
     if "".join(part[0] for part in parts) != text:
         raise BadDialect(f"{text!r} is not a path. {_FORMS}")
-    return tuple(int(part[1]) if part[1] else part[3] or part[2] for part in parts)
+    return tuple(
+        EACH if part[1] == "*" else int(part[1]) if part[1] else part[3] or part[2] for part in parts
+    )
 
 
 def write_path(path: FieldPath) -> str:
     keys = (
         f"[{part}]"
         if isinstance(part, int)
+        else EACH
+        if part == EACH
         else f".{part}"
         if re.fullmatch(r"[\w@-]+", part)
         else f'."{part}"'
@@ -63,7 +70,16 @@ def json_path(path: FieldPath) -> str:
 
 
 def lookup(record: Any, path: FieldPath) -> Any:
-    for part in path:
+    for depth, part in enumerate(path, 1):
+        if part == EACH and isinstance(record, dict | list):
+            each = record.values() if isinstance(record, dict) else record
+            found = [lookup(inner, path[depth:]) for inner in each]
+            return [
+                entry
+                for one in found
+                if one is not None
+                for entry in (one if isinstance(one, list) else [one])
+            ]
         try:
             record = None if isinstance(record, str) else record[part]
         except (LookupError, TypeError):

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from enderproof.analysis.dialects.context import in_context
 from enderproof.analysis.dialects.dialect import Dialect, builtin, load_dialect
 from enderproof.analysis.dialects.fields import lookup, parse_path
 from enderproof.analysis.dialects.peek import peek
@@ -53,14 +54,18 @@ def known_dialect(path: Path, dialect: Dialect | None = None) -> Located | None:
         journals = [folder / path.name] if path.is_file() else _matching(folder, candidate.files)
         if journals and not _is_log(journals[0]) and (dialect or _fits(candidate, journals)):
             _refuse_several(path, folder, journals)
-            return Located(
-                name, folder, journals, [] if path.is_file() else _matching(folder, candidate.logs), candidate
-            )
+            return _located(path, journals, candidate)
     journals = journal_files(path)
     if all(map(_is_log, journals)):
         return Located(name, folder, [], journals, dialect or builtin("server-log"))
     dialect = dialect or next((known for known in map(builtin, DETECTED) if _fits(known, journals)), None)
-    return Located(name, folder, journals, [], dialect) if dialect else None
+    return _located(path, journals, dialect) if dialect else None
+
+
+def _located(path: Path, journals: list[Path], dialect: Dialect) -> Located:
+    name, folder = place(path)
+    logs = [] if path.is_file() else _matching(folder, dialect.logs)
+    return Located(name, folder, journals, logs, in_context(dialect, folder, journals, logs))
 
 
 def place(path: Path) -> tuple[str, Path]:

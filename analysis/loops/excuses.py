@@ -97,7 +97,8 @@ def _waited_for(episodes: Episodes, period: Ints, context: Context) -> Flags:
 def _unseen(episodes: Episodes, period: Ints, context: Context) -> Flags:
     """Work that succeeds, in a journal that does not log what such work would change."""
     track, progress = context.track, context.progress
-    making = track.does(Verb.DIG | Verb.COLLECT | Verb.CRAFT | Verb.BUILD | Verb.FIGHT) & ~progress.holds
+    work = Verb.DIG | Verb.COLLECT | Verb.CRAFT | Verb.BUILD | Verb.FIGHT | Verb.PROGRAM
+    making = track.does(work) & ~progress.holds
     roaming = track.does(Verb.ROAM) & np.isnan(progress.places[0])
     productive = (episodes.mean(making & context.worked) >= 0.45) & (
         episodes.mean(track.does(Verb.UNDO)) == 0

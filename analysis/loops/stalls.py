@@ -50,11 +50,10 @@ def _pauses(run: Run, actor: str) -> Iterator[Finding]:
     for i, row in zip(gaps, rows, strict=True):
         before = steps.get(i - 1)
         unfinished = before is not None and bool(np.isnan(track.seconds[i - 1]))
-        # With no logged end, the step may simply have been a long one.
-        busy = unfinished and ((row.roamed or 0) > STRIDE or progress(run)[actor].made[i - 1])
+        busy = unfinished and ((row.roamed or 0) > STRIDE or _long_action(run, actor, i, before, lost[i]))
         if row.records < 2 or busy:
             continue
-        hung = unfinished and not np.isnan(track.seconds).all()
+        hung = unfinished and steps[i - 1].result_line is None and not np.isnan(track.seconds).all()
         message = _pause_message(float(lost[i]), before, hung, thinking[i] > idle[i], row.records)
         ended = "step" if i < len(track) else "end of journal"
         last_line = max(row.last_line, row.first_line)
@@ -69,6 +68,17 @@ def _pauses(run: Run, actor: str) -> Iterator[Finding]:
             "end_s": float(ends[i]),
         }
         yield Finding("stall", actor, row.file, *lines, float(starts[i]), float(lost[i]), message, details)
+
+
+def _long_action(run: Run, actor: str, gap: int, before: Any, seconds: float) -> bool:
+    """Whether a gap between steps of unknown length may simply have been one of them."""
+    track, made = tracks(run)[actor], progress(run)[actor].made
+    # Smelting both stores and uses a furnace; crafting one is quick.
+    slow = track.does(Verb.WAIT | Verb.ROAM) | track.does(Verb.FURNACE) & track.does(Verb.STORE)
+    if before.result_line is None:
+        return bool(made[gap - 1]) and (seconds < SHORTEST_HANG_S or slow[gap - 1])
+    # A line that holds its outcome is written when the action is over, so the gap is the next step's.
+    return gap < len(track) and bool(made[gap] & slow[gap])
 
 
 def _pause_message(seconds: float, before: Any, hung: bool, thinking: bool, records: int) -> str:

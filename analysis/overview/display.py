@@ -57,7 +57,10 @@ def blocks(data: Data) -> Iterator[Block]:
         rows = tuple((f"{row['file']}:{row['line']}", row["reason"]) for row in data["rejected"][:SHOWN])
         yield Block("Unreadable lines", ("Line", "Reason"), rows, notes=_more(data["rejected_count"]))
     if data["time"]:
-        yield _buckets("Where the time went", data["time"], "actor", (*_dimensions(data), *_overlap(data)))
+        watching = _watching(data)
+        played = [row for row in data["time"] if row["actor"] not in watching]
+        aside = (f"Took no step: {', '.join(watching)}.",) if watching else ()
+        yield _buckets("Where the time went", played, "actor", (*aside, *_dimensions(data), *_overlap(data)))
     if len({row["stage"] for row in data["time_by_stage"]}) > 1:
         yield _buckets("By stage", data["time_by_stage"], "stage")
     if any(row["family"] for row in data["actions"]):
@@ -172,6 +175,12 @@ def _buckets(title: str, rows: list[Data], key: str, notes: tuple[str, ...] = ()
     return Block(title, (key.capitalize(), *figures), table, figures, (*_more(len(sums), 2 * SHOWN), *notes))
 
 
+def _watching(data: Data) -> list[str]:
+    """Actors of whose time nothing is known, beside others who played."""
+    playing = {row["actor"] for row in data["time"] if row["bucket"] not in ("unknown", "offline")}
+    return sorted({row["actor"] for row in data["time"]} - playing) if playing and data["steps"] else []
+
+
 def _dimensions(data: Data) -> tuple[str, ...]:
     sums: defaultdict[str, float] = defaultdict(float)
     for row in data["time_by_dimension"]:
@@ -185,6 +194,7 @@ def _overlap(data: Data) -> tuple[str, ...]:
         f"Not added: {counted(row['calls'], 'background call')} of {row['actor']}, "
         f"which overlapped play for {clock(row['seconds'])}."
         for row in data["overlap"]
+        if row["seconds"] >= 0.05
     )
 
 
@@ -227,7 +237,8 @@ def _consultation(data: Data) -> Iterator[str]:
     if triggers := Counter(call["trigger"] for call in calls if call["trigger"]):
         inferred = " (inferred)" if any(call["trigger_inferred"] for call in calls) else ""
         commonest = ", ".join(f"{name} {count:,}" for name, count in triggers.most_common(5))
-        yield f"Triggers{inferred}: {commonest}."
+        rest = len(calls) - triggers.total()
+        yield f"Triggers{inferred}: {commonest}{f', unknown {rest:,}' if rest else ''}."
     if facts["plans"] is not None:
         changed = sum(bool(call["objective_changed"]) for call in calls)
         middle = (

@@ -1,5 +1,6 @@
 """Everything worth a reader's attention, worst first."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from enderproof.analysis.evidence import Finding
@@ -14,6 +15,9 @@ from enderproof.analysis.store.run import Run
 
 if TYPE_CHECKING:
     import polars as pl
+
+SAME_EPISODE = {"deadlock": "stall", "shuttle": "loop"}
+"""Incidents that tell more of a loop or a stall."""
 
 
 class Findings(list[Finding]):
@@ -30,7 +34,36 @@ class Findings(list[Finding]):
 @cached
 def findings(run: Run) -> Findings:
     """Ranked by time lost, or by steps where there is no clock."""
-    return Findings(sorted([*loops(run), *stalls(run), *death_chains(run), *incidents(run)], key=_rank))
+    episodes, others = [*loops(run), *stalls(run)], death_chains(run)[:]
+    for incident in incidents(run):
+        kind = SAME_EPISODE.get(incident.kind)
+        same = (
+            [i for i, one in enumerate(episodes) if one.kind == kind and _overlap(one, incident)]
+            if kind
+            else []
+        )
+        if same:
+            episodes[same[0]] = _told_more(episodes[same[0]], incident)
+        else:
+            others.append(incident)
+    return Findings(sorted([*episodes, *others], key=_rank))
+
+
+def _overlap(one: Finding, other: Finding) -> bool:
+    shared = min(one.last_line, other.last_line) - max(one.first_line, other.first_line)
+    return (one.actor, one.file) == (other.actor, other.file) and shared > 0
+
+
+def _told_more(episode: Finding, incident: Finding) -> Finding:
+    beside = [place for place in incident.evidence if place not in episode.evidence]
+    beats = incident.details.get("heartbeats")
+    more = f"The scheduler was deadlocked behind {beats:,} heartbeats." if beats else incident.message
+    return replace(
+        episode,
+        message=f"{episode.message} {more}",
+        details={**incident.details, **episode.details, "also": incident.kind},
+        related=(*episode.related, *beside),
+    )
 
 
 def _rank(finding: Finding) -> tuple[float, int, float, str, int]:

@@ -16,6 +16,7 @@ class Verb(IntFlag):
     FIGHT = auto()
     FURNACE = auto()
     DRAGON = auto()
+    PROGRAM = auto()
 
 
 WORDS = {
@@ -29,6 +30,7 @@ WORDS = {
     Verb.STORE: r"deposit\w*|store|stash|put|give|deliver|unload|smelt\w*|cook\w*",
     Verb.UNDO: r"withdraw\w*|take|retrieve|chest|uncraft|drop\w*|toss|discard|unequip|close",
     Verb.FIGHT: r"attack\w*|fight\w*|hit|strike|kill|shoot|swing|melee|defend",
+    Verb.PROGRAM: r"program",
     # The two things that every run waits for.
     Verb.FURNACE: r"furnace|smelt\w*|smoker|cook\w*|brew\w*",
     Verb.DRAGON: r"dragon|perch\w*",

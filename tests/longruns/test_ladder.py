@@ -46,13 +46,23 @@ def test_a_clean_run_has_its_figures_and_no_finding(tmp_path, seed):
     ("fault", "kinds"),
     [
         ("clock_restart", set()),
-        ("shuttle", {"shuttle", "loop"}),
+        ("shuttle", {"loop"}),
         ("model_out_of_reach", {"model_out_of_reach", "premature_call"}),
-        ("deadlock", {"deadlock", "stall"}),
+        ("deadlock", {"stall"}),
     ],
 )
 def test_each_fault_switches_on_alone(tmp_path, fault, kinds):
     assert {one.kind for one in findings(as_run(generate(tmp_path, hours=1, faults=[fault])))} == kinds
+
+
+def test_an_episode_is_one_finding_that_says_what_else_it_is(faulty_ladder):
+    told = {one.kind: one for one in findings(faulty_ladder) if "also" in one.details}
+    assert {kind: one.details["also"] for kind, one in told.items()} == {
+        "loop": "shuttle",
+        "stall": "deadlock",
+    }
+    assert told["loop"].details["switches"] == SHUTTLE_SWITCHES
+    assert "left both unfinished" in told["loop"].message and "deadlocked" in told["stall"].message
 
 
 def test_a_seed_gives_the_same_bytes(tmp_path):

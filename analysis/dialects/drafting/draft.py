@@ -1,6 +1,7 @@
 """A whole dialect for an unknown journal, as the text of a file that its user can edit."""
 
 import json
+import re
 import tomllib
 from collections import defaultdict
 from itertools import combinations, pairwise
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from enderproof.analysis.dialects.dialect import FORMAT, Dialect, parse_dialect
-from enderproof.analysis.dialects.drafting.sections import Section, Sections
+from enderproof.analysis.dialects.drafting.kinds import Kinds, Section, written
+from enderproof.analysis.dialects.drafting.ladder import tier_field
+from enderproof.analysis.dialects.drafting.sections import sections
 from enderproof.analysis.dialects.drafting.survey import MOST_FILES, Survey, is_text
 from enderproof.analysis.dialects.drafting.times import Clock, find_clock
-from enderproof.analysis.dialects.fields import FieldPath, write_path
+from enderproof.analysis.dialects.fields import FieldPath, parse_sql, write_path
 
 _ACTORS = "actor|agent|bot|player|worker|user"
 _MOST_ACTORS = 200
@@ -28,15 +31,14 @@ class Draft(NamedTuple):
 def draft(folder: Path, journals: list[Path]) -> Draft:
     survey = Survey(journals)
     clock = find_clock(survey)
-    kind = survey.find("type event(type|name)? kind evt ev category 0", is_text)
-    kind = kind if kind and len(kind) <= 2 and len(survey.fields[kind]) > len(survey.records) / 2 else None
-    if kind and len(kind) == 2 and kind[0] not in ("event", "meta", "header"):
-        kind = None
-    sections = Sections(survey, clock, kind)
-    rules = sections.all()
+    tier = tier_field(survey)
+    kinds = Kinds(survey, [candidate.path for candidate in clock.chosen], ladder=bool(tier))
+    actor = _actor_field(survey)
+    kinds.taken += [actor] if actor else []
+    rules = sections(kinds, clock, tier)
     head: Section = {"format": FORMAT, "drafted": True, "records": survey.within, **_time(clock)}
-    head |= {"type": kind and write_path(kind), "actor": _actor(survey, clock, folder)}
-    head["counter"] = None if sections.paired else _counter(survey, clock)
+    head |= {"type": written(kinds.path), "actor": written(actor) or _actor_by_file(survey, clock, folder)}
+    head["counter"] = None if any(table == "results" for table, _ in rules) else _counter(survey, clock)
     head = {key: value for key, value in head.items() if value is not None}
     others = ", ".join(write_path(candidate.path) for candidate in clock.others[:5])
     notes = {"drafted": "Delete this line once you have checked the rest", "time": others and f"Or: {others}"}
@@ -57,17 +59,26 @@ def _time(clock: Clock) -> Section:
         return {}
     first, paths = clock.chosen[0], [write_path(candidate.path) for candidate in clock.chosen]
     if first.unit == "day":
-        return {"time": {"sql": f"epoch(try_cast(${{{paths[0]}}} AS INTERVAL))"}, "time_unit": "s"}
-    if first.formats:
-        return {"time": paths[0], "time_format": first.formats[0]}
+        return {"time": {"sql": first.sql}, "time_unit": "s"}
+    if first.formats or first.sql:
+        time = {"sql": first.sql} if first.sql else paths[0]
+        return {"time": time, "time_format": next(iter(first.formats), None)}
     return {"time": paths if paths[1:] else paths[0], "time_unit": "auto" if first.absolute else first.unit}
 
 
-def _actor(survey: Survey, clock: Clock, folder: Path) -> Any:
+def _actor_field(survey: Survey) -> FieldPath | None:
     names = rf"({_ACTORS})(name)? ({_ACTORS}|status|self)\.name ({_ACTORS})\.?id who"
     path = survey.find(names, lambda value: type(value) in (str, int))
-    if path and len(set(map(str, survey.values(path)))) <= _MOST_ACTORS:
-        return write_path(path)
+    # A bare `name` is the actor's if every record has one, and it is spelt as players' names are.
+    if not path and len(survey.fields.get(("name",), ())) == len(survey.records):
+        handles = all(
+            re.fullmatch(r"[A-Z]\w+|(bot|agent)\w*", str(name)) for name in survey.values(("name",))
+        )
+        path = ("name",) if handles and survey.find("action tool command skill", is_text) else None
+    return path if path and len(set(map(str, survey.values(path)))) <= _MOST_ACTORS else None
+
+
+def _actor_by_file(survey: Survey, clock: Clock, folder: Path) -> Any:
     if not _side_by_side(survey, clock):
         return None
     by_folder = len({file.parent for file, _ in survey.records} - {folder}) > 1
@@ -114,14 +125,28 @@ def _with_clock(survey: Survey, clock: Clock, journals: list[Path]) -> list[Path
 
 def _notice(head: Section, rules: list[tuple[str, Section]], other_times: str) -> str:
     quiet = ("format", "drafted", "where", "on", "kind")
-    assumed = {key: value for _, rule in rules for key, value in rule.items()}
-    parts = (f"{key} = {_toml(value)}" for key, value in (head | assumed).items() if key not in quiet)
+    assumed: Section = {}
+    for rule in (head, *(rule for table, rule in rules if table != "marks")):
+        assumed |= {key: value for key, value in rule.items() if key not in assumed and key not in quiet}
+    parts = (f"{key} = {_in_brief(value)}" for key, value in assumed.items() if value != "")
     return (
         f"No dialect fits this journal, so one was drafted. Assumed: {', '.join(parts) or 'nothing'}."
         + ("" if "time" in head else " No time field was found.")
         + (f" Other time fields: {other_times}." if other_times else "")
         + "\nTo correct it, save the output of `enderproof dialect RUN`, edit it, and pass it with --dialect."
     )
+
+
+def _in_brief(value: Any) -> str:
+    """SQL is shown as the fields that it reads."""
+    if isinstance(value, list):
+        return " or ".join(dict.fromkeys(map(_in_brief, value)))
+    if isinstance(value, dict) and "sql" in value:
+        return (
+            ", ".join(dict.fromkeys(_toml(write_path(path)) for path in parse_sql(value["sql"]).paths))
+            or "type"
+        )
+    return _toml(value)
 
 
 def _line(key: str, value: Any, note: str | None = None) -> str:
@@ -138,5 +163,5 @@ def _toml(value: Any) -> str:
             c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08x}"
             for c in value.encode(errors="replace").decode()
         )
-        return '"' + "".join(escaped).replace("\\U00000022", '\\"') + '"'
+        return '"' + "".join(escaped).replace("\\U00000022", '\\"').replace("\\U0000005c", "\\\\") + '"'
     return json.dumps(value)

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from enderproof.analysis.dialects.dialect import MICROSECONDS
-from enderproof.analysis.dialects.drafting.survey import Survey, is_number, word
+from enderproof.analysis.dialects.drafting.survey import Survey, is_number, slot, word, words
 from enderproof.analysis.dialects.fields import FieldPath, write_path
 
 _PLAIN_NAME = re.compile(r"time|timestamp|ts|t|datetime|date|when|at|wall(time|clock)?")
@@ -18,23 +18,23 @@ _CLOCK_NAME = re.compile(
 _NOT_TIME = re.compile(r".*(id|seed|tokens|count|bytes|hash|size)")
 _BEGINS, _ENDS = re.compile(r"start|began|begin"), re.compile(r"end|finish|stop|complete")
 _ISO = re.compile(r"\s*\d{4}[-/]\d\d?[-/]\d\d?[T ]\d\d?:\d\d.*")
-_TIME_OF_DAY = re.compile(r"\d+:\d\d:\d\d(\.\d+)?")
+_CLOCK_WORDS = {
+    "t", "ts", "time", "clock", "tick", "ticks", "elapsed", "uptime", "runtime", "since", "wall", "perf",
+    "mono", "s", "sec", "secs", "seconds", "ms", "minutes",
+}  # fmt: skip
+_TIME_OF_DAY = r"(\d+:)?\d+:\d\d(\.\d+)?"
+_CLUTTER = r"^\[|\[.+\]$|\]$| \(.*\)$| UTC$"
+"""Brackets, and the names that JavaScript, Java and Go put after a zone's offset."""
 _DAYS = (
-    "%d/%m/%Y",
-    "%m/%d/%Y",
-    "%d.%m.%Y",
-    "%d-%m-%Y",
-    "%m-%d-%Y",
-    "%d %b %Y",
-    "%b %d %Y",
-    "%b %d, %Y",
-    "%a %b %d %Y",
-)
-_HOURS = ("%H:%M:%S", "%H:%M:%S.%f", "%I:%M:%S %p", "%H:%M")
+    "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y-%m-%d",
+    "%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%b %d %Y", "%b %d, %Y", "%B %d, %Y", "%a %b %d %Y",
+)  # fmt: skip
+_HOURS = ("%H:%M:%S", "%H:%M:%S.%f", "%I:%M:%S %p", "%H:%M", "%H:%M:%S %z", "%H:%M:%S.%f %z")
 _FORMATS = (
     *(f"{day}{between}{hour}" for day in _DAYS for between in (" ", ", ") for hour in _HOURS),
     "%a, %d %b %Y %H:%M:%S GMT", "%a, %d %b %Y %H:%M:%S %z", "%a %b %d %H:%M:%S %Y",
-    "%Y%m%dT%H%M%SZ", "%Y%m%dT%H%M%S", "%Y%m%d_%H%M%S", "%Y-%m-%d_%H-%M-%S",
+    "%Y%m%dT%H%M%SZ", "%Y%m%dT%H%M%S", "%Y%m%d_%H%M%S", "%Y-%m-%d_%H-%M-%S", "%Y%m%d%H%M%S",
+    "%a %b %d %Y %H:%M:%S GMT%z", "%d/%b/%Y:%H:%M:%S %z", "%Y-%m-%dT%H-%M-%S",
 )  # fmt: skip
 
 
@@ -46,6 +46,8 @@ class Candidate(NamedTuple):
     seconds: dict[int, float]
     """By record."""
     formats: tuple[str, ...] = ()
+    sql: str | None = None
+    """How to read it, if not as it stands."""
 
 
 class Clock(NamedTuple):
@@ -63,7 +65,7 @@ def unit_named(path: FieldPath) -> str | None:
         "ms": r"ms|millis\w*",
         "us": r"us|micros\w*",
         "ns": r"ns|nanos\w*",
-        "ticks": r"\w*ticks?",
+        "ticks": r"\w*ticks?|age",
         "minutes": r"min\w*",
         "s": r"s|secs?|seconds",
     }
@@ -72,6 +74,9 @@ def unit_named(path: FieldPath) -> str | None:
 
 def find_clock(survey: Survey) -> Clock:
     found = [c for path in list(survey.fields) if (c := _candidate(survey, path))]
+    if not found:
+        loose = (path for path in survey.fields if _CLOCK_WORDS & set(words(path[-1])))
+        found = [c for path in loose if (c := _relative(survey, path))]
     common = max((len(c.seconds) for c in found), default=0)
     ranked = sorted(found, key=lambda c: (_rank(c, common), -len(c.seconds), write_path(c.path)))
     if not ranked or common < 0.2 * len(survey.records):
@@ -79,7 +84,12 @@ def find_clock(survey: Survey) -> Clock:
     best, *others = ranked
     chosen, covered = [best], set(best.seconds)
     for other in others:
-        if other.absolute and best.absolute and not other.formats and not covered & set(other.seconds):
+        if (
+            other.absolute
+            and best.absolute
+            and not (other.formats or other.sql)
+            and not covered & set(other.seconds)
+        ):
             chosen.append(other)
             covered |= set(other.seconds)
     others = [other for other in others if other not in chosen]
@@ -121,21 +131,56 @@ def _candidate(survey: Survey, path: FieldPath) -> Candidate | None:
     values, name = survey.fields[path], word(path[-1])
     if _NOT_TIME.fullmatch(name):
         return None
+    logged = {index: str(value) for index, value in values.items() if type(value) in (str, int)}
+    first = next(iter(logged.values()), "")
+    dated = len(logged) >= 0.8 * len(values) and len(first) < 90 and re.search(r"\d[:-]\d\d|\d{6}", first)
+    if dated and (written := _written(survey, path, logged)):
+        return written
     dates = {index: seconds for index, value in values.items() if (seconds := _absolute(value)) is not None}
     if len(dates) >= 0.8 * len(values):
         kinds = {type(value) is str and bool(_ISO.fullmatch(value)) for value in values.values()}
         return Candidate(path, True, "iso" if kinds == {True} else "auto", dates)
-    texts = {index: value for index, value in values.items() if isinstance(value, str) and len(value) < 50}
-    if len(texts) >= 0.8 * len(values) and re.search(
-        r"\d[:-]\d\d|\d{6}", first := next(iter(texts.values()))
-    ):
-        if _TIME_OF_DAY.fullmatch(first) and _CLOCK_NAME.fullmatch(name):
-            return Candidate(path, False, "day", dict.fromkeys(texts, 0.0) | {-1: 1.0})
-        readings = {form: _read_all(texts, form) for form in _FORMATS if _read(first, form) is not None}
-        most = max(map(len, readings.values()), default=0)
-        if formats := tuple(form for form, read in readings.items() if len(read) == most >= 0.8 * len(texts)):
-            return Candidate(path, True, "format", readings[formats[0]], formats)
     return _relative(survey, path) if _CLOCK_NAME.fullmatch(name) or name in ("ms", "millis") else None
+
+
+def _written(survey: Survey, path: FieldPath, logged: dict[int, str]) -> Candidate | None:
+    """A date or a time of day in any form but plain ISO 8601 and epoch times."""
+    texts = {index: re.sub(_CLUTTER, "", text[:90].replace("\u202f", " ")) for index, text in logged.items()}
+    index, first = next(iter(texts.items()))
+    sql = None
+    if first != logged[index]:
+        sql = f"regexp_replace(replace({slot(path)}, chr(8239), ' '), '{_CLUTTER}', '', 'g')"
+    if re.fullmatch(rf"{_TIME_OF_DAY}( [AP]M)?", first) and _CLOCK_NAME.fullmatch(word(path[-1])):
+        day = survey.find("date day", lambda value: re.fullmatch(r"[\d./-]{8,10}", str(value)))
+        if not day:
+            return Candidate(
+                path,
+                False,
+                "day",
+                dict.fromkeys(texts, 0.0) | {-1: 1.0},
+                (),
+                _of_day(first, sql or slot(path)),
+            )
+        sql = f"{slot(day)} || ' ' || {sql or slot(path)}"
+        texts = {index: f"{survey.fields[day].get(index)} {text}" for index, text in texts.items()}
+        first = texts[index]
+    if _absolute(first) is not None and not re.search(r" [-+]\d+$", first):
+        dates = {index: seconds for index, text in texts.items() if (seconds := _absolute(text)) is not None}
+        return Candidate(path, True, "iso", dates, (), sql) if sql else None
+    if first.isdigit() and not re.fullmatch(r"20\d{12}", first):
+        return None
+    readings = {form: _read_all(texts, form) for form in _FORMATS if _read(first, form) is not None}
+    most = max(map(len, readings.values()), default=0)
+    formats = tuple(form for form, read in readings.items() if len(read) == most >= 0.8 * len(texts))
+    return Candidate(path, True, "format", readings[formats[0]], formats, sql) if formats else None
+
+
+def _of_day(example: str, text: str) -> str:
+    """SQL for the seconds in `H:MM:SS`, `M:SS` or `H:MM:SS PM`."""
+    if example.endswith("M"):
+        return f"epoch(try_strptime({text}, ['%I:%M:%S %p', '%I:%M %p'])::TIME)"
+    parts = f"list_reverse(string_split({text}, ':'))"
+    return f"list_sum([try_cast(part AS DOUBLE) * 60 ^ (i - 1) FOR part, i IN {parts}])"
 
 
 def _relative(survey: Survey, path: FieldPath) -> Candidate | None:

@@ -76,12 +76,18 @@ class _Replay:
         self.calls: dict[str, Attempt] = {}
         self.latest: Attempt | None = None
         self.reached: int | None = None
+        self.current: int | None = None
+        self.announced = False
+        """Whether the journal says when a tier is done. If not, moving up shows it."""
 
     def take(self, event: Any) -> None:
         if event.kind in ("tier", "step") and event.tier is not None:
             self.reached = max(self.reached or 0, event.tier)
+            self.current, self.announced = event.tier, self.announced or event.kind == "tier"
+            for tier in [tier for tier in self.open if not self.announced and (tier or 0) < event.tier]:
+                self._close(tier, event, "completed")
         if event.kind == "blocked":
-            self._block(event)
+            self._block(event if event.tier is not None else event._replace(tier=self.current))
         elif event.kind in PARTS:
             self._attempt(event)
         elif event.kind == "plan_resumed":

@@ -23,4 +23,4 @@ SELECT * FROM logged
 UNION ALL BY NAME SELECT *, 'step' AS kind FROM tier_changes
 UNION ALL BY NAME SELECT actor, t, file, line, 'death' AS kind FROM deaths
 UNION ALL BY NAME SELECT actor, t, file, line, 'model_reply' AS kind, tier, attempt, call FROM model_calls
-ORDER BY actor, t, file, line, kind DESC
+ORDER BY actor, t, file, line, kind <> 'step', kind <> 'blocked', kind DESC

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from enderproof.analysis.forensics.citing import Row, between, cited
-from enderproof.analysis.forensics.ladder.escalations import escalations
+from enderproof.analysis.forensics.ladder.escalations import Attempt, Block, escalations
 from enderproof.analysis.forensics.ladder.findings import deadlocks, unreached
 from enderproof.analysis.forensics.ladder.intentions import abandoned, holds
 from enderproof.analysis.forensics.ladder.tiers import tiers
@@ -32,7 +32,7 @@ def ladder(run: Run) -> Row:
                 "seconds": between(block.first.t, block.last.t),
             }
             | cited(block.first, *(attempt.first for attempt in block.attempts), block.last)
-            for block in asked.blocks
+            for block in asked.blocks or _implied(asked.attempts)
         ],
         "out_of_reach": [
             {"actor": actor, "tier": tier, "blocks": len(blocks)}
@@ -62,6 +62,21 @@ def ladder(run: Run) -> Row:
             for one in deadlocks(run)
         ],
     }
+
+
+def _implied(attempts: list[Attempt]) -> list[Block]:
+    """Where no block is logged, numbered attempts still show each escalation."""
+    blocks: list[Block] = []
+    latest: dict[tuple[str, int | None], Block] = {}
+    for attempt in (one for one in attempts if one.logged("attempt") is not None):
+        key = attempt.first.actor, attempt.logged("tier")
+        if key not in latest or attempt.logged("attempt") <= latest[key].attempts[-1].logged("attempt"):
+            latest[key] = Block(attempt.first._replace(text=None))
+            blocks.append(latest[key])
+        block = latest[key]
+        block.attempts.append(attempt)
+        block.last, block.outcome = attempt.first, "resolved" if attempt.outcome == "resolved" else None
+    return blocks
 
 
 def _tiers(run: Run) -> list[Row]:

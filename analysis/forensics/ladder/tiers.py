@@ -28,8 +28,13 @@ def tiers(run: Run) -> list[Tier]:
     ends = dict(run.rows("SELECT actor, max(end_t) AS end_t FROM sessions GROUP BY actor"))
     found = [tier for actor, events in happenings(run).items() for tier in _climb(events, ends.get(actor))]
     names = dict(enumerate(run.claims.tiers or (), 1))
+    staged = run.rows(
+        "SELECT tier, min(stage) AS stage FROM steps WHERE tier IS NOT NULL "
+        "GROUP BY tier HAVING min(stage) = max(stage)"
+    )
+    stages = dict(staged) if len({row.stage for row in staged}) == len(staged) else {}
     for tier in found:
-        tier.name = tier.name or names.get(tier.number)
+        tier.name = tier.name or names.get(tier.number) or stages.get(tier.number)
     return found
 
 
