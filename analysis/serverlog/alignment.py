@@ -4,6 +4,7 @@ Zones differ by multiples of a quarter of an hour. An offset is accepted when ev
 record fall together under it, so a log of another run or another day is placed nowhere.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
@@ -26,6 +27,7 @@ LAG_S, LEAD_S = 45.0, 15.0
 _DECISIVE = 3
 _MOST_ANCHORS = 100
 _SHUTDOWN_S = 120
+_JOINING_S, _LINGERING_S = 90, 180
 
 
 class Anchor(NamedTuple):
@@ -70,7 +72,38 @@ def align(
         scores[offset] = score
     best = max(scores.values(), default=0)
     winners = [offset for offset, score in scores.items() if score == best]
-    return timedelta(seconds=winners[0]) if best >= ENOUGH and len(winners) == 1 else None
+    if best < ENOUGH:
+        winners = _by_stay(entries, anchors, period, zones)
+    return timedelta(seconds=winners[0]) if len(winners) == 1 else None
+
+
+def _by_stay(
+    entries: Sequence[Entry],
+    anchors: Sequence[Anchor],
+    period: tuple[datetime, datetime],
+    zones: Collection[int],
+) -> list[int]:
+    """Offsets under which a stay fits snugly round the run. An agent may join long before it logs."""
+    fitting = set()
+    for join in (entry for entry in entries if entry.message.type == "join"):
+        offset = math.ceil(((join.time - period[0]).total_seconds() - LEAD_S) / QUARTER) * QUARTER
+        shift = timedelta(seconds=offset)
+        start, end = period[0] + shift, period[1] + shift
+        gone = next(
+            (e.time for e in entries if e.message.type in ("leave", "stop") and e.time > join.time), None
+        )
+        splits = {entry.message.split for entry in entries if start <= entry.time <= end} - {None}
+        if (
+            (start - join.time).total_seconds() <= _JOINING_S
+            and gone is not None
+            and -LEAD_S <= (gone - end).total_seconds() <= _LINGERING_S
+            and (offset in ZONES or not join.dated)
+            and (not zones or any((offset - zone) % DAY == 0 for zone in zones))
+            and _disagreement(entries, anchors, set(), shift, period)
+            <= len(splits & {a.kind for a in anchors})
+        ):
+            fitting.add(offset)
+    return sorted(fitting)
 
 
 def _votes(entries: Sequence[Entry], anchors: Iterable[Anchor]) -> dict[int, set[Anchor]]:

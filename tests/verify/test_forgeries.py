@@ -11,7 +11,7 @@ from fixtures.forgeries import FORGERIES
 from fixtures.tampering import Copy
 
 # Damage and a guessed mapping contradict nothing, so these can only leave a run unproven.
-NEVER_FAIL = {"journal-intact", "telemetry-unbroken", "dialect-reviewed"}
+NEVER_FAIL = {"journal-intact", "telemetry-unbroken", "dialect-reviewed", "own-log-placed"}
 
 
 def caught(name, copy):

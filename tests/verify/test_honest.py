@@ -158,6 +158,11 @@ def telemetry_twice_in_a_millisecond(run):
     run.lines.insert(line, run.lines[line - 1])
 
 
+def window_appended_twice(run):
+    first, last = run.of("decision")[40], run.of("result")[43]
+    run.lines[last:last] = run.lines[first - 1 : last]
+
+
 def torn_after_the_win(run):
     run.lines.append(run.lines[run.of("display_state")[-1] - 1][:120])
 
@@ -176,7 +181,7 @@ def stale_report_that_failed_on_the_checkout(run):
 ODDITIES = [
     ice_boat, ice_boat_seen_once_a_second, fall, blast_knockback, server_correction, frozen_then_caught_up,
     journal_lags, dimension_before_position, home_after_the_credits, perched_kill_with_no_record_at_all,
-    respawn_shortly_before_a_portal,
+    respawn_shortly_before_a_portal, window_appended_twice,
     incidental_pickups, item_on_the_cursor, ingredients_before_product, late_recording_stamps,
     telemetry_twice_in_a_millisecond, torn_after_the_win, older_run, stale_report_that_failed_on_the_checkout,
 ]  # fmt: skip

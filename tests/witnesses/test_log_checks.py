@@ -1,11 +1,14 @@
 import gzip
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from enderproof.verify.policies.loading import load_policy
 from enderproof.verify.verification import verify
 from fixtures.astra.serverlog import PLAYER
+from fixtures.tampering import Copy
 from tests.verify.failing import fails
 
 GIVE = f"[{PLAYER}: Gave 64 [Obsidian] to {PLAYER}]"
@@ -185,6 +188,30 @@ def test_the_stand_in_with_a_log_of_its_own(shared, tmp_path):
         "05:39:00": "Bot left the game",
     }
     log = tmp_path / "latest.log"
-    log.write_text("".join(f"[{time}] [Server thread/INFO]: {text}\n" for time, text in lines.items()))
+    write_log(log, lines)
     assert verify(run)["world-kill"].status == "pass"
     assert verify(run, logs=log)["no-commands"].evidence[0].line == 2
+
+
+def write_log(path, lines):
+    path.write_text("".join(f"[{time}] [Server thread/INFO]: {text}\n" for time, text in lines.items()))
+
+
+@pytest.mark.parametrize(("left", "status"), [("12:10:50", "fail"), ("12:40:00", "skipped")])
+def test_a_snug_stay_places_a_log_with_no_other_clue(shared, tmp_path, left, status):
+    copy = Copy(shared / "standin/runs/nether-final-08", tmp_path).save()
+    (copy.parents[1] / "server/logs").mkdir()
+    lines = {"11:59:05": "Bot joined the game", "12:03:00": GIVE, left: "Stopping server"}
+    write_log(copy.parents[1] / "server/logs/latest.log", lines)
+    assert verify(copy, only("no-commands"))["no-commands"].status == status
+
+
+def test_a_command_in_the_runs_own_log_counts_even_if_the_log_cannot_be_placed(shared, tmp_path):
+    copy = Copy(shared / "standin/runs/nether-final-08", tmp_path).save()
+    write_log(copy / "server-log.txt", {"03:14:15": GIVE})
+    result = verify(copy, only("own-log-placed"))["own-log-placed"]
+    assert (result.status, str(result.evidence[0])) == ("unproven", "server-log.txt:1")
+
+
+def only(check):
+    return replace(load_policy("speedrun"), checks=(check,))

@@ -7,7 +7,7 @@ from enderproof.analysis.store.queries import query
 from enderproof.analysis.text import plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.journal.damage import damaged_lines, faults_of, judge_faults
+from enderproof.verify.journal.damage import damaged_lines, faults_of, judge_faults, stray_copies
 from enderproof.verify.journal.observed import record_count, step_count
 from enderproof.verify.outcome import Outcome, cite, count, judge_rows, passed, skipped, unproven
 
@@ -18,7 +18,8 @@ def journal_intact(case: Case) -> Outcome:
 
     Two kinds of torn line are harmless: one that the writer noted when it reopened the journal, and a
     last line cut off after the win that was not a decision or a start. Telemetry that repeats within a
-    few lines is two readings in one millisecond.
+    few lines is two readings in one millisecond, and a stretch of ten lines or more that was appended
+    twice counts once.
     """
     run = case.run
     damaged = [row for row in damaged_lines(run) if not _after_the_run(case, row)]
@@ -26,9 +27,10 @@ def journal_intact(case: Case) -> Outcome:
         first = damaged[0]
         words = f"{count(len(damaged), 'damaged line')}; line {first.line:,} is {plain(first.reason)}"
         return unproven(words, *map(cite, damaged[:100]))
+    stray_copies(run)
     copies = run.rows(
-        """SELECT file, line, t, first_line, count(*) OVER () AS copies FROM duplicates
-           WHERE file = first_file AND line - first_line > 5 ORDER BY file, line LIMIT 20"""
+        """SELECT file, line, t, first_line, count(*) OVER () AS copies FROM strays
+           WHERE line - first_line > 5 ORDER BY file, line LIMIT 20"""
     )
     if copies:
         words = f"{count(copies[0].copies, 'line')} written again, from line {copies[0].first_line:,} on"
@@ -112,6 +114,7 @@ def steps_complete(case: Case) -> Outcome:
     numbered = run.value("SELECT count(step) FROM steps")
     if not numbered and not run.value("SELECT count(step) FROM results"):
         return skipped("The journal numbers no steps")
+    stray_copies(run)
     faults = faults_of(run.rows(query(__file__, "steps_complete")))
     return judge_faults(run, faults, numbered, f"{count(numbered, 'step')}, none missing or repeated")
 

@@ -3,11 +3,14 @@
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.serverlog.alignment import LAG_S, LEAD_S
 from enderproof.analysis.serverlog.assistance import GRADES, Act, grade
+from enderproof.analysis.serverlog.commands import read_command
+from enderproof.analysis.serverlog.records import entries
 from enderproof.analysis.text import clock, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.outcome import CITED, Outcome, Status, cite, count, failed, passed, skipped, unproven
-from enderproof.verify.witnesses.journal import SPLIT_WORDS, dispute, first, moments, only_logs
+from enderproof.verify.witnesses.journal import SPLIT_WORDS, dispute, first, moments, only_logs, place
+from enderproof.verify.witnesses.layout import run_logs
 from enderproof.verify.witnesses.runlog import RunLog
 from enderproof.verify.witnesses.testimony import logs, properties, world
 
@@ -40,6 +43,25 @@ def no_commands(case: Case, *, setup_s: float = SETUP_S, allow: tuple[str, ...] 
     accepted = sum(log.start <= act.t <= log.end for act in log.commands)
     message = f"Only {count(accepted, 'accepted command')}" if accepted else "No command"
     return _unless_blind(case, log, passed(len(log.lines), f"{message} in the server log", *_files(log)))
+
+
+@check("commands")
+def own_log_placed(case: Case) -> Outcome:
+    """A server log in the run's own folder fits the run's clock, or at least holds no helping command."""
+    paths = [] if case.options.logs or only_logs(case.run) else run_logs(case.run.folder)
+    if not paths:
+        return skipped("The run's folder has no server log")
+    log = logs.find(case)
+    if log and set(log.files) & set(paths):
+        return passed(len(log.lines), "The log in the run's folder is of this run")
+    commands = (entry for entry in entries(paths) if entry.message.type == "command")
+    if helping := [entry for entry in commands if read_command(entry.message.command or "").assists()]:
+        first_one = plain(helping[0].message.text, 100)
+        words = f"The run's own log cannot be placed on its clock, and shows a command: {first_one}"
+        return unproven(
+            words, *(Evidence(place(case.run, one.path).file, one.line) for one in helping[:CITED])
+        )
+    return skipped("The log in the run's folder does not fit the run, and shows no command")
 
 
 def _helps(log: RunLog, act: Act) -> bool:

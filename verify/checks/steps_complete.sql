@@ -41,6 +41,5 @@ UNION ALL
 SELECT file, line, t, t - 600, format('A result answers no open decision (step {})', step)
 FROM results ANTI JOIN (SELECT file, result_line AS line FROM steps) USING (file, line) WHERE step IS NOT NULL
 UNION ALL
-SELECT duplicates.file, duplicates.line, t, NULL, format('A {} repeats line {}', type, first_line)
-FROM duplicates JOIN answered ON answered.file = first_file AND answered.line = first_line
-WHERE duplicates.file = first_file
+SELECT strays.file, strays.line, t, NULL, format('A {} repeats line {}', type, first_line)
+FROM strays JOIN answered ON answered.file = first_file AND answered.line = first_line

@@ -16,6 +16,20 @@ class Fault(NamedTuple):
     """A record lost between this time and the fault could explain it. None: no record could."""
 
 
+WINDOW_LINES = 10
+"""A stretch this long that stands twice was appended twice. It counts once, and so hides nothing."""
+
+
+def stray_copies(run: Run) -> None:
+    """Derives `strays`: the repeated lines that are no part of such a stretch."""
+    run.derive(
+        "strays",
+        """FROM duplicates WHERE file = first_file
+           QUALIFY count(*) OVER (PARTITION BY file, line - first_line) < $window""",
+        window=WINDOW_LINES,
+    )
+
+
 @cached
 def damaged_lines(run: Run) -> list[Any]:
     """Rejected lines, but for those that a writer owned up to when it reopened the journal after a crash."""
