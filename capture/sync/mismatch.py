@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from enderproof.capture.sync.sightings import Seen, Sighting, weight
+from enderproof.capture.sync.sightings import Display, Seen, Sighting, weight
 from enderproof.capture.sync.survey import Survey
+from enderproof.capture.sync.windows import KILL
 
 
 class Mismatch(NamedTuple):
@@ -16,14 +17,17 @@ class Mismatch(NamedTuple):
 
 def mismatches(found: Survey, turns: int) -> list[Mismatch]:
     """Where missing turns outweigh shown ones by `turns`, or a stage lacks nearly all of its own."""
-    results = [_summed(stretch) for stretch in _stretches(found.sightings, turns)]
-    for part in found.parts:
+    # Where the time of every picture is exact, no lag can hide a turn, so fewer are proof.
+    exact = all(not Display.of(found.footage.segments[number]).drawing_s for number in found.fits)
+    results = [_summed(stretch) for stretch in _stretches(found.sightings, turns - exact)]
+    # At the kill, blasts and the dragon fill the picture: a few doubtful turns there prove nothing.
+    for part in (part for part in found.parts if part.name != KILL):
         during = found.during(part)
         whole = _summed(during, part.name)
         lacking = -weight(whole.missing)
         mostly = lacking >= max(turns - 1.5, 2.5 * whole.shown)
         wholly = lacking == len(during) >= turns - 2
-        known = any(one in whole.missing for mismatch in results for one in mismatch.missing)
+        known = any(set(whole.missing) & set(mismatch.missing) for mismatch in results)
         if lacking >= 2 and (mostly or wholly) and not known:
             results.append(whole)
     return sorted(results, key=lambda mismatch: mismatch.missing[0].video_s)

@@ -1,6 +1,7 @@
 """Whether the scene changes where the journal changes dimension."""
 
 import math
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ _AFTER_S = 12.0
 _EVERY_S = 0.2
 _SAMPLED = 6
 _DIFFERENT = 0.3
+_UNLIKE = 0.8
+_GROUP_S = 13.0
 _DARK = 14
 
 
@@ -33,8 +36,11 @@ class Crossing(NamedTuple):
     seen: Seen
 
 
-def scene_changes(run: Run, footage: Footage, actor: str | None, deep: bool = False) -> list[Crossing]:
-    """Each filmed change of dimension before the credits; without `deep`, six from first to last."""
+def scene_changes(run: Run, footage: Footage, actor: str | None, deep: bool, timed: bool) -> list[Crossing]:
+    """Each filmed change of dimension before the credits; without `deep`, six from first to last.
+
+    Where the turns have `timed` the video already, keyframes on either side are enough to show a change.
+    """
     credits = run.value(
         "SELECT min(t) FROM milestones WHERE name = 'credits' AND actor = $actor", actor=actor
     )
@@ -42,13 +48,11 @@ def scene_changes(run: Run, footage: Footage, actor: str | None, deep: bool = Fa
     filmed = [(row, video_s) for row in rows if (video_s := footage.to_video(row.t)) is not None]
     if len(filmed) > _SAMPLED and not deep:
         filmed = [filmed[round(i)] for i in np.linspace(0, len(filmed) - 1, _SAMPLED)]
-    found = []
+    found, look = [], _glance if timed and not deep else _look
     for media, begins in footage.files.items():
         own = [(row, video_s) for row, video_s in filmed if footage.segment_at(video_s).media == media]
         jobs = [_span(run, footage, row, video_s, begins) for row, video_s in own]
-        found += [
-            Crossing(*one, seen) for one, seen in zip(own, in_parallel(media, jobs, _look), strict=True)
-        ]
+        found += [Crossing(*one, seen) for one, seen in zip(own, in_parallel(media, jobs, look), strict=True)]
     return found
 
 
@@ -63,6 +67,20 @@ def _span(run: Run, footage: Footage, row: Any, video_s: float, begins: float) -
     return max(start, segment.video_s) - begins, min(end, segment.end_s) - begins, whole
 
 
+def _glance(reader: Reader, span: tuple[float, float, bool]) -> Seen:
+    with suppress(BadVideo):
+        (before_s, before), (after_s, after) = reader.keyframe(span[0]), reader.keyframe(span[1])
+        palettes = [_palette(frame, VideoReformatter())[0] for frame in (before, after)]
+        if span[0] - _GROUP_S < before_s <= span[0] < after_s and _distance(*palettes) >= _UNLIKE:
+            return Seen.SHOWN
+    return _look(reader, span)
+
+
+def _distance(first: Floats, second: Floats) -> float:
+    """From 0 for the same palette to 1 for no colour in common."""
+    return float(np.abs(first - second).sum() / 2)
+
+
 def _look(reader: Reader, span: tuple[float, float, bool]) -> Seen:
     start, end, whole = span
     scaler = VideoReformatter()
@@ -73,7 +91,7 @@ def _look(reader: Reader, span: tuple[float, float, bool]) -> Seen:
                 palette, light = _palette(frame, scaler)
                 first = palette if first is None else first
                 last_s, brightest = file_s, max(brightest, light)
-                if np.abs(palette - first).sum() / 2 >= _DIFFERENT:
+                if _distance(palette, first) >= _DIFFERENT:
                     return Seen.SHOWN
     except BadVideo:
         return Seen.UNCLEAR

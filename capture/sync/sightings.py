@@ -31,7 +31,7 @@ class Seen(Enum):
     MISSING = "missing"
     """The picture could be measured, and did something else."""
     ASTRAY = "astray"
-    """A large turn is missing, but something near or large may have filled the picture."""
+    """It seems missing, but on weaker evidence: something near or large may have filled the picture."""
     UNCLEAR = "unclear"
 
 
@@ -82,15 +82,16 @@ def sightings(found: Trace, camera: Camera, segment: Segment, zoom: float) -> li
     results, blamed = [], -1
     for swing in inside:
         began, ended = camera.swings.start[swing], camera.swings.end[swing]
-        pairs = np.flatnonzero(known & (closes > began) & (opens < ended))
+        pairs = np.arange(np.searchsorted(closes, began, side="right"), np.searchsorted(opens, ended))
+        pairs = pairs[known[pairs]]
         turned, moved, misfit, wrong = sums[:, pairs].sum(axis=1)
-        # One bad measurement across several swings counts once.
-        fresh = unexplained[pairs[pairs > blamed]].sum() >= _VISIBLE
         verdict = Seen.UNCLEAR
         if turned >= _VISIBLE and misfit <= 0.35 * max(turned, moved):
             verdict = Seen.SHOWN
-        elif fresh and wrong >= max(_PLAIN, 0.4 * max(turned, moved)):
-            verdict, blamed = Seen.MISSING, pairs[-1]
+        elif wrong >= max(_PLAIN, 0.4 * max(turned, moved)):
+            # One measurement across several swings counts in full only once.
+            fresh = unexplained[pairs[pairs > blamed]].sum() >= _VISIBLE
+            verdict, blamed = Seen.MISSING if fresh else Seen.ASTRAY, pairs[-1]
         elif turned >= _LARGE and misfit >= 0.8 * max(turned, moved) and pairs[-1] > blamed:
             verdict, blamed = Seen.ASTRAY, pairs[-1]
         video_s = segment.video_s + (began - (segment.t or 0.0)) / segment.rate

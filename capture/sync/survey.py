@@ -177,7 +177,7 @@ def _moved(planned: Footage, placed: Footage) -> bool:
 
 def _contested(found: Survey) -> bool:
     """Whether several turns are missing from a video that still shows most."""
-    return sum(fit.count(Seen.MISSING) for fit in found.fits.values()) > 2 and weight(found.sightings) > 0
+    return sum(fit.count(Seen.MISSING) for fit in found.fits.values()) > 1 and weight(found.sightings) > 0
 
 
 def _held(found: Survey, fresh: bool) -> list[Window]:
@@ -190,7 +190,7 @@ def _held(found: Survey, fresh: bool) -> list[Window]:
 
 
 def _doubts(found: Survey, read: list[Window]) -> list[Window]:
-    """More around the turns that seem missing, and wherever no turn was seen yet."""
+    """More around the turns that seem missing, and in each part where a chance match would be all."""
     footage, suspects = found.footage, []
     for one in found.traces:
         seen = [s for s in found.sightings if one.window.start <= s.video_s < one.window.end]
@@ -199,7 +199,7 @@ def _doubts(found: Survey, read: list[Window]) -> list[Window]:
     unseen = [
         span
         for part in found.parts
-        if not any(one.seen is Seen.SHOWN for one in found.during(part))
+        if weight(found.during(part)) < 2
         for span in spans(footage, part.start, part.end)
         if found.camera.swings.within(part.start, part.end)
     ]

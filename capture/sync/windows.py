@@ -16,9 +16,11 @@ from enderproof.capture.video.timeline import Footage, Segment
 
 WINDOW_S = 3.5
 _BEFORE_S, _AFTER_S = 0.5, 0.7
-_SPREAD = 12
+_SPREAD = 10
 _MOST_PARTS = 32
 _CANDIDATES = 24
+_KILL_S = 15.0
+KILL = "the kill"
 
 
 class Part(NamedTuple):
@@ -30,7 +32,7 @@ class Part(NamedTuple):
 
 
 def parts(run: Run, actor: str | None) -> list[Part]:
-    """The longest stay in each stage, and each dimension. The End comes first: it holds the fight."""
+    """The longest stay in each stage and dimension, the End before all, and the last moments of the fight."""
     longest: dict[str, Part] = {}
     for what in ("dimension", "stage"):
         for stay in sorted(visits(run, what), key=lambda stay: stay.seconds):
@@ -38,7 +40,8 @@ def parts(run: Run, actor: str | None) -> list[Part]:
                 name = f"stage {stay.name}" if what == "stage" else stay.name.replace("_", " ")
                 longest[name] = Part(name, stay.start_s, stay.start_s + stay.seconds)
     ranked = sorted(longest.values(), key=lambda part: (part.name != "the end", part.start - part.end))
-    return ranked[:_MOST_PARTS]
+    kill = run.value("SELECT min(t) FROM milestones WHERE name = 'kill_dragon'")
+    return ranked[:_MOST_PARTS] + ([] if kill is None else [Part(KILL, kill - _KILL_S, kill)])
 
 
 def spans(footage: Footage, start: float = -math.inf, end: float = math.inf) -> list[Window]:
@@ -58,7 +61,8 @@ def slots(footage: Footage, stays: Sequence[Part], count: int = _SPREAD) -> list
     found = [
         slot for cut in cuts for slot in cut.split(round((cut.end - cut.start) / footage.seconds * count))
     ]
-    return [slot for slot in found if slot.end - slot.start >= 1 or len(found) == 1]
+    found = [slot for slot in found if slot.end - slot.start >= 1]
+    return found + [span for span in spans(footage) if all(slot.segment != span.segment for slot in found)]
 
 
 def choose(footage: Footage, camera: Camera, among: Sequence[Window], read: Sequence[Window]) -> list[Window]:
@@ -94,11 +98,8 @@ def _best(
             (worth, (start - zero) / segment.rate - _BEFORE_S, (end - zero) / segment.rate + _AFTER_S)
         )
     if not scored:
-        for start in np.linspace(slot.start, max(slot.start, slot.end - WINDOW_S), _CANDIDATES).tolist():
-            walked = np.diff(
-                camera.travel.at(zero + np.array([start, start + WINDOW_S]) * segment.rate)[:, 0]
-            )
-            scored.append((1 + min(float(walked[0]), 10), start, start + WINDOW_S))
+        starts = np.linspace(slot.start, max(slot.start, slot.end - WINDOW_S), _CANDIDATES).tolist()
+        scored = [(1.0, start, start + WINDOW_S) for start in starts]
     best, most = None, 0.0
     for worth, start, end in scored:
         window = Window(slot.segment, max(segment.video_s, float(start)), min(segment.end_s, float(end)))

@@ -15,6 +15,7 @@ from enderproof.capture.video.media import BadVideo, Media, open_media
 
 # Timestamps are rounded to the container's tick, which is a millisecond in Matroska.
 _ROUNDING_S = 0.0006
+_BACK_OFF_S = (0, 0.5, 2.5, 10, 40, 160)
 
 
 def undecodable(media: Media, file_s: float) -> BadVideo:
@@ -35,6 +36,10 @@ class Reader:
         index = self._stream.index_entries
         found = index.search_timestamp(self._stamp(file_s)) if len(index) else -1
         return file_s if found < 0 else max(0.0, self._seconds(index[found].timestamp))
+
+    def keyframe(self, file_s: float) -> tuple[float, VideoFrame]:
+        """The frame at which decoding begins for this time. It costs no winding."""
+        return next(self._from(file_s))
 
     def frames(self, start: float = 0.0, end: float = math.inf) -> Iterator[tuple[float, VideoFrame]]:
         """The frame on screen at `start`, then each that appears before `end`, with their times."""
@@ -61,17 +66,25 @@ class Reader:
 
     def _from(self, start: float) -> Iterator[tuple[float, VideoFrame]]:
         """Frames from a keyframe at or before `start`. Some containers seek past it, so back off."""
-        back = 0.0
-        while True:
-            with suppress(av.FFmpegError):
-                self._container.seek(self._stamp(start - back if back < start else -1.0), stream=self._stream)
-            decoded = self._decode(start)
-            first = next(decoded, None)
-            if first and (first[0] <= start + _ROUNDING_S or back >= start):
-                return chain([first], decoded)
-            if back >= start or back > 60:
-                raise undecodable(self.media, start)
-            back = back * 4 + 0.5
+        opens = self._stream.start_time
+        wanted = max(start, 0.0 if opens is None else self._seconds(opens))
+        targets = list(dict.fromkeys(max(wanted - back, -1.0) for back in _BACK_OFF_S))
+        landings = {}
+        for target in targets:
+            decoded = self._seek(target, start)
+            if first := next(decoded, None):
+                if first[0] <= wanted + _ROUNDING_S:
+                    return chain([first], decoded)
+                landings[first[0]] = target
+        # A stream joined between keyframes begins with frames that cannot be shown.
+        if landings and targets[-1] < 0:
+            return self._seek(landings[min(landings)], start)
+        raise undecodable(self.media, start)
+
+    def _seek(self, target: float, start: float) -> Iterator[tuple[float, VideoFrame]]:
+        with suppress(av.FFmpegError):
+            self._container.seek(self._stamp(target), stream=self._stream)
+        return self._decode(start)
 
     def _decode(self, start: float) -> Iterator[tuple[float, VideoFrame]]:
         codec = self._stream.codec_context

@@ -15,13 +15,14 @@ from enderproof.analysis.files import BadFile
 
 # FFmpeg picks a demuxer by content, whatever the suffix. Playlists, concat lists and image
 # sequences name other files and addresses, so only self-contained containers are allowed.
+# AVI is left out too: it has no presentation times.
 _SELF_CONTAINED = {
-    "format_whitelist": "mov,matroska,avi,flv,mpegts",
+    "format_whitelist": "mov,matroska,flv,mpegts",
     "protocol_whitelist": "file",
     "enable_drefs": "0",
 }
 MAX_PIXELS = 8192 * 4320
-_REMEDY = "Restore it from its source, or pass --video FILE (MP4, MOV, MKV, WebM, AVI, FLV or TS)."
+_REMEDY = "Restore it from its source, or pass --video FILE (MP4, MOV, MKV, WebM, FLV or TS)."
 
 
 class NoVideo(UserError):
@@ -71,7 +72,9 @@ def open_media(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
     except PermissionError as error:
         raise BadFile(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
     except av.FFmpegError as error:
-        raise BadVideo(path, "cannot be decoded: it is damaged, or not a video") from error
+        raise BadVideo(
+            path, "cannot be decoded: it is damaged, or not a video of a kind that is read"
+        ) from error
     with container:
         stream = container.streams.best("video")
         if not isinstance(stream, VideoStream) or not stream.codec_context or not stream.time_base:

@@ -71,6 +71,18 @@ def test_another_runs_video_fails(rendered, tmp_path, other):
 
 
 @fails("video-matches-turns")
+def test_the_built_in_viewer_is_held_to_its_stamps(play, tmp_path):
+    """Another run of the route is now ahead and now behind by less than a slow display can be."""
+    events = recording(0, SECONDS)
+    events[0][2]["source"] = "viewer"
+    run = open_run(own_run(tmp_path / "run", play.events() + events))
+    few = film(tmp_path / "few.mp4", evenly(lambda s: play.frame(s // 0.25 * 0.25)))
+    assert not objections(run, video=few)
+    other = film(tmp_path / "other.mp4", evenly(lambda s: play.frame(s + (0.35 if s // 10 % 2 else -0.35))))
+    assert list(objections(run, video=other)) == ["video-matches-turns"]
+
+
+@fails("video-matches-turns")
 @pytest.mark.parametrize(("start", "end"), [(0, 18), (18, 38), (38, 60)])
 def test_a_spliced_stage_fails_with_its_time(rendered, play, tmp_path, start, end):
     other = Play(route=3)
@@ -134,6 +146,14 @@ def test_a_journal_without_turns_is_said_so(rendered, play, tmp_path):
     assert found["video-matches-turns"].message.startswith("Too little telemetry")
 
 
+@pytest.mark.parametrize("seconds", [0.3, 2.5])
+def test_a_very_short_recording_is_still_decoded(play, tmp_path, seconds):
+    events = [event for event in play.events() if event[0] < seconds]
+    folder = own_run(tmp_path / "run", events + recording(0, seconds))
+    film(folder / "full-playthrough.mp4", evenly(play.frame, seconds))
+    assert not objections(folder)
+
+
 def test_darkness_is_said_so(rendered, play, tmp_path):
     hud = np.zeros_like(play.frame(0))
     hud[96:] = play.frame(0)[96:]
@@ -183,6 +203,7 @@ def test_the_fixture_passes_from_windows_in_every_stage():
     found = outcomes(FIXTURE)
     assert {outcome.status for outcome in found.values()} == {"pass"}
     assert found["video-decodes"].examined < 10466 / 8
+    assert any(end > 491 and start < 506 for start, end in found["video-decodes"].details["windows"])
     assert set(found["video-matches-turns"].details["not_judged"]) <= {"stage exit", "stage complete"}
 
 

@@ -11,8 +11,8 @@ import pytest
 from enderproof.analysis.errors import OutsideRun, UserError
 from enderproof.analysis.store.run import open_run
 from enderproof.capture.video.footage import find_footage
-from enderproof.capture.video.frames import read_frames
-from enderproof.capture.video.media import BadVideo, NoVideo, probe
+from enderproof.capture.video.frames import Reader, read_frames
+from enderproof.capture.video.media import BadVideo, NoVideo, open_media, probe
 from tests.video.studio import (
     astra_run,
     clocked,
@@ -123,6 +123,10 @@ def test_seeking_lands_on_the_frame_at_29_97_fps(tmp_path, name, options):
             number_in(frame) for _, frame in read_frames(media, number / rate + 0.01, (number + 3) / rate)
         ]
         assert found == list(range(number, min(number + 3, 900)))
+    assert [number_in(frame) for _, frame in read_frames(media)] == list(range(900))
+    with open_media(media.path) as opened:
+        reader = Reader(media, *opened)
+        assert [number_in(next(reader.frames(s))[1]) for s in (20, 0, 29, 0.01)] == [599, 0, 869, 0]
 
 
 def test_a_variable_rate_is_placed_by_timestamps(tmp_path):

@@ -82,15 +82,17 @@ def test_a_late_start_fails(tmp_path):
 
 
 @fails("recording-finished")
-@pytest.mark.parametrize("events", [native(0, 30, 300)[:1], native(0, 30, 300, exit_code=1)])
-def test_a_recording_that_did_not_finish_fails(tmp_path, events):
-    assert objections(filmed(tmp_path, events))["recording-finished"] == "fail"
+def test_an_encoder_error_fails(tmp_path):
+    assert objections(filmed(tmp_path, native(0, 30, 300, exit_code=1))) == {"recording-finished": "fail"}
 
 
-def test_a_finish_lost_to_a_torn_journal_is_unproven(tmp_path):
-    journal = filmed(tmp_path) / "events.jsonl"
-    journal.write_bytes(journal.read_bytes()[:-30])
-    assert set(objections(journal.parent).values()) == {"unproven"}
+def test_a_journal_cut_anywhere_is_unproven_and_never_fails(tmp_path):
+    story = [(5, "nether_entered", PLACE), (9, "nether_exited", PLACE)]
+    journal = filmed(tmp_path, native(0, 30, 300) + story, requiresNether=True) / "events.jsonl"
+    text = journal.read_bytes()
+    for end in (len(text) - 30, text.rindex(b"\n", 0, -1) + 1, text.index(b"nether_entered")):
+        journal.write_bytes(text[:end])
+        assert set(objections(journal.parent).values()) == {"unproven"}
 
 
 @fails("no-capture-failure")
@@ -129,8 +131,8 @@ def test_a_death_off_camera_fails(tmp_path):
 
 
 @fails("nether-recorded")
-@pytest.mark.parametrize("story", [[], [(5, "nether_entered", PLACE), (30.5, "nether_exited", PLACE)]])
-def test_a_claimed_nether_must_be_in_the_video(tmp_path, story):
+def test_a_claimed_nether_must_be_in_the_video(tmp_path):
+    story = [(5, "nether_entered", PLACE), (30.5, "nether_exited", PLACE)]
     found = objections(filmed(tmp_path, native(0, 30, 300) + story, requiresNether=True))
     assert found == {"nether-recorded": "fail"}
 

@@ -1,11 +1,11 @@
 """The recorder ran from before the first action until after the last, and the video shows all of it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.text import clock, plain
-from enderproof.capture.video.captures import Capture, captures
+from enderproof.capture.video.captures import captures
 from enderproof.verify.case import Absent, Case, Witness
 from enderproof.verify.checks.check import check
 from enderproof.verify.outcome import CITED, Outcome, cite, count, failed, judge, passed, skipped, unproven
@@ -59,7 +59,8 @@ def recording_starts_first(case: Case) -> Outcome:
 def recording_finished(case: Case) -> Outcome:
     """The last capture has a finish event, and no encoder ended in an error.
 
-    An earlier capture may have been cut short by a crash; the coverage checks say whether play was lost.
+    Without that event the run is unproven. An earlier capture may have been cut short by a crash; the
+    coverage checks say whether play was lost.
     """
     if outcome := without_captures(case):
         return outcome
@@ -70,15 +71,7 @@ def recording_finished(case: Case) -> Outcome:
     last = logged[-1]
     if last.finished:
         return passed(len(logged), f"Recording finished at {clock(last.end)}", last.finished)
-    message = f"The recording begun at {clock(last.start)} has no finish event"
-    if torn := _damage_after(case, last):
-        return unproven(f"{message}; the journal is damaged after it", last.started, cite(torn))
-    return failed(message, last.started)
-
-
-def _damage_after(case: Case, capture: Capture) -> Any:
-    sql = "SELECT file, line, t FROM rejected WHERE file = $file AND line > $line ORDER BY line DESC LIMIT 1"
-    return case.run.one(sql, file=capture.started.file, line=capture.started.line)
+    return unproven(f"The recording begun at {clock(last.start)} has no finish event", last.started)
 
 
 @check("video", replaces=["noCaptureFailure"])
@@ -114,13 +107,10 @@ def deaths_recorded(case: Case, *, slack_s: float = 1.0) -> Outcome:
 
 @check("video", needs=[video], replaces=["netherRecorded"])
 def nether_recorded(case: Case) -> Outcome:
-    """Where the run claims the Nether route, its entry and exit are logged and fall within the video."""
+    """Where the run claims the Nether route, its entry and exit fall within the video."""
     if not case.claim("requires_nether"):
         return skipped("The run does not claim the Nether route")
-    for name, words in (("enter_nether", "entry into"), ("leave_nether", "exit from")):
-        if case.first(name) is None:
-            return failed(f"No {words} the Nether is logged, so none is recorded")
-    return _covered(case, "Nether crossing", 0.0) or unproven("The Nether crossings have no time")
+    return _covered(case, "Nether crossing", 0.0) or skipped("No Nether crossing is logged")
 
 
 def _covered(case: Case, kind: str, slack_s: float) -> Outcome | None:

@@ -48,7 +48,7 @@ def video_decodes(case: Case) -> Outcome:
         try:
             find_footage(case.run, case.options.video, case.options.offset)
         except BadVideo as error:
-            return _undecodable(error)
+            return _undecodable(case, error)
         except NoVideo:
             pass
         raise
@@ -61,15 +61,17 @@ def video_decodes(case: Case) -> Outcome:
             fault = f"is cut off at {clock(media.seconds)} of {clock(media.declared_s)}"
             faults.append(BadVideo(media.path, fault, media.seconds))
     if faults:
-        return _undecodable(min(faults, key=lambda fault: (fault.path.name, fault.file_s)))
+        return _undecodable(case, min(faults, key=lambda fault: (fault.path.name, fault.file_s)))
     where = "the whole video" if case.options.deep else count(len(found.traces), "window")
     windows = [[round(edge, 2) for edge in one.window[1:]] for one in found.traces]
     return passed(found.frames, f"Decoded {count(found.frames, 'frame')} in {where}", windows=windows)
 
 
-def _undecodable(error: "BadVideo") -> Outcome:
-    place = Evidence(error.path.name, video_s=round(error.file_s, 3))
-    return failed(f"{error.path.name} {error.fault}", place)
+def _undecodable(case: Case, error: "BadVideo") -> Outcome:
+    from enderproof.capture.video.timeline import evidence_name
+
+    place = Evidence(evidence_name(case.run.folder, error.path), video_s=round(error.file_s, 3))
+    return failed(f"{place.file} {error.fault}", place)
 
 
 @check("video-content", needs=[video])
@@ -108,8 +110,8 @@ def video_matches_turns(case: Case, *, missing_turns: int = 4) -> Outcome:
     """The picture moves as the journal's camera turns, in windows over the whole run and in every stage.
 
     The video may be shifted or drift as a whole. It fails where turns that the picture plainly lacks
-    outnumber those it shows by `missing_turns`, or where a stage lacks nearly all. Turns behind a
-    screen, in the dark or between far-apart frames count for neither side.
+    outnumber those it shows by `missing_turns` (one fewer for the built-in viewer, whose timing is exact),
+    or where a stage lacks nearly all. Turns behind a screen or in the dark count for neither side.
     """
     from enderproof.capture.sync.mismatch import mismatches
     from enderproof.capture.sync.sightings import Seen
@@ -163,7 +165,8 @@ def video_matches_dimensions(case: Case) -> Outcome:
     placed = found.placed(video(case))
     if placed.basis == "assumed":
         return skipped(UNPLACED)
-    changes = scene_changes(case.run, placed, found.camera.actor, case.options.deep)
+    timed = all(fit.convincing for fit in found.fits.values())
+    changes = scene_changes(case.run, placed, found.camera.actor, case.options.deep, timed)
     if missing := [one for one in changes if one.seen is Seen.MISSING]:
         first = missing[0]
         crossing = plain(f"{first.row.previous} to {first.row.name}", 60)

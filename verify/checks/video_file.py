@@ -157,7 +157,11 @@ def video_sidecars(case: Case, *, slack_s: float = 1.0) -> Outcome:
             if wall is None:
                 return unproven(f"{path.name} has no time", Evidence(path.name))
             examined += 1
-            journal: dict[str, Any] = {"fps": capture.fps, "frames": capture.frames, "exitCode": capture.exit_code}
+            journal: dict[str, Any] = {
+                "fps": capture.fps,
+                "frames": capture.frames,
+                "exitCode": capture.exit_code,
+            }
             pairs = [(key, said.get(key), value) for key, value in journal.items()]
             wrong = [pair for pair in pairs if None not in pair and pair[1] != pair[2]]
             if abs(_t(case, wall) - t) > slack_s:
