@@ -106,8 +106,6 @@ def _template(files: list[Media], stack: ExitStack) -> Any:
             "The run's video files are encoded differently, so they cannot be copied into one. "
             "Take one at a time with --from and --to, or leave out --subtitles."
         )
-    if streams[0].container.format.name == "avi" and streams[0].codec_context.has_b_frames:
-        raise UserError(f"{files[0].path.name} stores no presentation times to copy. Leave out --subtitles.")
     return streams[0]
 
 
