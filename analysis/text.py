@@ -1,6 +1,8 @@
 """Times and untrusted text, as people read them."""
 
 import re
+from collections.abc import Iterable
+from itertools import count
 
 from enderproof.analysis.errors import UserError
 
@@ -37,3 +39,12 @@ def plain(value: object, limit: int | None = None) -> str:
     if limit is not None and len(text) > limit:
         text = text[: limit - 1] + "…"
     return _STEERING.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names in order, with a number after each one that is already taken."""
+    taken: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        taken[next(free for free in numbered if free not in taken)] = None
+    return list(taken)

@@ -1,6 +1,5 @@
 """Several runs behind one set of tables."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from enderproof.analysis.store.database import Database
 from enderproof.analysis.store.frames import Frames
 from enderproof.analysis.store.queries import literal
 from enderproof.analysis.store.run import Run, wants_data
+from enderproof.analysis.text import distinct
 
 if TYPE_CHECKING:
     import polars as pl
@@ -105,13 +105,7 @@ def run_paths(paths: Paths) -> list[Path | Run]:
 
 def distinct_names(runs: Sequence[Path | Run]) -> list[str]:
     """Each run's name, numbered where two share one."""
-    seen: Counter[str] = Counter()
-    names = []
-    for run in runs:
-        name = run.name if isinstance(run, Run) else place(run)[0]
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return names
+    return distinct(run.name if isinstance(run, Run) else place(run)[0] for run in runs)
 
 
 def _opened(paths: Paths, dialect: StrPath | Dialect | None, origin: str | None, data: bool) -> Iterator[Run]:

@@ -33,9 +33,10 @@ def sessions(rules: Rules, clock: Clock) -> str:
 
 def rejected(rules: Rules, clock: Clock) -> str | None:
     kinds = {"not_json": shapes.NOT_JSON, "not_record": shapes.NOT_RECORD, "no_time": shapes.NO_TIME}
+    kinds["too_deep"] = shapes.TOO_DEEP
     if not any(group.shape in kinds.values() for group in rules.scan.groups):
         return None
-    return query(__file__, "sql/rejected").format(common=rules.common(), **kinds)
+    return query(__file__, "sql/rejected").format(common=rules.common(), depth=shapes.DEPTH_LIMIT, **kinds)
 
 
 def duplicates(rules: Rules, clock: Clock) -> str | None:

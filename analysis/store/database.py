@@ -17,6 +17,7 @@ import duckdb
 from enderproof.analysis.campaign.fanout import cores
 from enderproof.analysis.errors import BadQuery, OverLimit, UserError
 from enderproof.analysis.store.queries import literal
+from enderproof.analysis.text import distinct
 
 if TYPE_CHECKING:
     import polars as pl
@@ -109,7 +110,7 @@ class Database:
     def frame(self, sql: str, **params: Any) -> "pl.DataFrame":
         import polars as pl
 
-        return self.fetch(lambda: pl.DataFrame(self.connection.sql(sql, params=params or None)))
+        return self.fetch(lambda: pl.DataFrame(_named_apart(self.connection.sql(sql, params=params or None))))
 
     @contextmanager
     def deadline(self, seconds: float) -> Iterator[None]:
@@ -144,6 +145,14 @@ def _threads() -> int:
     """The cores that this process may use, or its share of them when runs are spread over workers."""
     share = os.environ.get("ENDERPROOF_THREADS", "")
     return min(max(int(share), 1) if share.isdecimal() else cores(), MOST_THREADS)
+
+
+def _named_apart(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    names = distinct(relation.columns)
+    if names == relation.columns:
+        return relation
+    quoted = (name.replace('"', '""') for name in names)
+    return relation.project(", ".join(f'#{place} AS "{name}"' for place, name in enumerate(quoted, 1)))
 
 
 @cache

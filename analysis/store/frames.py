@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from enderproof.analysis.errors import BadQuery
 from enderproof.analysis.store.database import Database
 from enderproof.analysis.store.tables import TABLES
+from enderproof.analysis.text import distinct
 
 if TYPE_CHECKING:
     import polars as pl
@@ -66,7 +67,7 @@ class Frames(ABC):
         """As `sql`, but gives the column names and plain rows as they come."""
         with self.database.untrusted(self._ready_for_user(query), seconds):
             result = self.database.execute(query)
-            names = [column[0] for column in result.description]
+            names = distinct(column[0] for column in result.description)
             try:
                 yield names, chain.from_iterable(iter(lambda: result.fetchmany(2048), []))
             finally:

@@ -13,7 +13,8 @@ from enderproof.analysis.store.queries import literal
 from enderproof.analysis.store.tables import TARGETS
 
 # A line's `shape` is its place in `Layout.types`, from 1, or one of these.
-OTHER, BLANK, NOT_JSON, NOT_RECORD, NO_TIME, DUPLICATE = 0, -1, -2, -3, -4, -5
+OTHER, BLANK, NOT_JSON, NOT_RECORD, NO_TIME, DUPLICATE, TOO_DEEP = 0, -1, -2, -3, -4, -5, -6
+DEPTH_LIMIT = 10_000
 RECORD: FieldPath = ()
 
 

@@ -152,6 +152,8 @@ class Scan:
             not_json=shapes.NOT_JSON,
             not_record=shapes.NOT_RECORD,
             no_time=shapes.NO_TIME,
+            too_deep=shapes.TOO_DEEP,
+            depth=shapes.DEPTH_LIMIT,
         )
         self.database.execute(sql, paths=self._paths())
         self.survey()

@@ -96,7 +96,7 @@ def read_document(path: Path) -> Any:
 
 
 def entries(document: Any, records: str | None) -> list[Any]:
-    found = lookup(document, parse_path(records)) if records and isinstance(document, dict) else document
+    found = lookup(document, parse_path(records)) if records else document
     return found if isinstance(found, list) else [document]
 
 

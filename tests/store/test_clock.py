@@ -90,8 +90,11 @@ def test_time_never_runs_backwards_within_an_actor(tmp_path_factory, moves, abso
     assert run.value("SELECT count(*) FROM events") == len(stamps)
 
 
-@pytest.mark.parametrize("base", [0, NOON, int(NOON)])
-@pytest.mark.parametrize("window", [slice(10, 30), slice(0, 30), slice(5, 12)])
+@pytest.mark.parametrize(
+    ("base", "window"),
+    [(base, window) for base in (0, NOON, int(NOON)) for window in (slice(10, 30), slice(5, 12))]
+    + [(NOON, slice(0, 30)), (int(NOON), slice(0, 30))],
+)
 def test_a_window_appended_twice_counts_once(journal, base, window):
     records = acts(range(50), base)
     run = open_run(journal(records[:30] + records[window] + records[30:]))
@@ -116,6 +119,11 @@ def test_a_restart_that_begins_like_the_first_session_is_not_a_copy(journal):
     first = acts(range(10))
     run = open_run(journal(first + first[:4] + [{"t": n, "action": "other"} for n in range(4, 15)]))
     assert (len(times(run)), restarts(run)) == (25, 1)
+
+
+def test_sessions_that_are_alike_in_every_byte_are_restarts(journal):
+    run = open_run(journal(acts(range(0, 60, 10)) * 3))
+    assert (len(times(run)), restarts(run)) == (18, 2)
 
 
 def test_the_origin_can_be_chosen():

@@ -90,8 +90,9 @@ def test_lines_read_are_events_rejected_and_blank(tmp_path_factory, edits):
         (LINES[4] + b"\x01more", "not JSON"),
         (b"42", "not a JSON object"),
         (b'{"type": "start", "time": "soon"}', "no valid time"),
+        (LINES[4][:-1] + b', "a": ' + b'{"a": [' * 6000 + b"]}" * 6000 + b"}", "nested over 10000 deep"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_line_is_cited_and_later_ones_survive(journal, bad, reason):
     run = open_run(journal(b"\n".join([*LINES[:4], b"", bad, *LINES[6:]]), "events.jsonl"))

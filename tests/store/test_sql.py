@@ -89,3 +89,9 @@ def test_rules_read_the_same_from_rows_set_aside(run, monkeypatch):
     for table in ("steps", "samples", "marks", "recordings", "turns"):
         assert moved.table(table).equals(run.table(table))
     assert moved.sql("SELECT count(data) FROM events").item() == run.events.height
+
+
+def test_columns_of_one_name_are_all_kept(run):
+    query = "SELECT 1 AS a, 2 AS a"
+    assert run.sql(query).to_dicts() == [{"a": 1, "a (2)": 2}]
+    assert run.guarded(query) == (["a", "a (2)"], [(1, 2)])

@@ -62,3 +62,7 @@ CREATE MACRO as_json(v) AS CASE WHEN json_valid(v) THEN v ELSE to_json(v)::VARCH
 CREATE MACRO items_over(more, less) AS map_from_entries([
     (e.key, try(e.value - coalesce(less[e.key], 0)))
     FOR e IN map_entries(more) IF e.value > coalesce(less[e.key], 0)]);
+
+-- Whether this many brackets open in a row, once strings and childless values are taken out.
+CREATE MACRO nests_past(v, depth) AS contains(
+    replace(translate(regexp_replace(v, '"(?:[^"\\]|\\.)*"|[^"\[\]{}]+', '', 'g'), '{}', '[]'), '[]', ''), repeat('[', depth));

@@ -1,6 +1,7 @@
 SELECT {common},
        CASE WHEN prefix(kept, chr(26) || 'longer') OR prefix(kept, chr(26) || 'the compressed') THEN kept[2:]
             WHEN shape = {no_time} THEN 'no valid time'
+            WHEN shape = {too_deep} THEN 'nested over {depth} deep'
             WHEN shape = {not_record} THEN 'not a JSON object'
             WHEN contains(kept, chr(0)) THEN 'not JSON: NUL bytes'
             WHEN regexp_matches(kept, '^(<{{7}}|={{7}}|>{{7}}|\|{{7}})') THEN 'not JSON: merge-conflict marker'
@@ -10,4 +11,4 @@ SELECT {common},
 FROM (SELECT rowid, * EXCLUDE (us),
              last_value(CASE WHEN shape >= 0 THEN us END IGNORE NULLS) OVER (ROWS UNBOUNDED PRECEDING) AS us
       FROM scan) AS scan
-WHERE shape IN ({not_json}, {not_record}, {no_time})
+WHERE shape IN ({not_json}, {not_record}, {no_time}, {too_deep})

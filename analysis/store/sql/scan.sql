@@ -15,6 +15,7 @@ WITH lines AS (
             WHEN text IS NULL OR regexp_full_match(text, '\s*') THEN {blank}
             WHEN json_valid(text) THEN {not_record}
             ELSE {not_json} END
+        WHEN strlen(text) > 2 * {depth} AND nests_past(text, {depth}) THEN {too_deep}
         WHEN {untimed} THEN {no_time}
         ELSE {shape} END::SMALLINT AS shape
     FROM stamped
