@@ -21,7 +21,7 @@ class Ladder:
         self._username = options.username or "Ladder"
         self.sources: dict[str, Path] = {}
         self.claims = {
-            "controller": self._endpoint.model,
+            "advisor": self._endpoint.model,
             "tiers": [tier.name for tier in TIERS],
             "players": {"agent": self._username},
         }

@@ -22,7 +22,8 @@ const dragon = new Dragon(new Vec3(0, 63, 0), 200, process.argv[2] === 'flying')
 const trace = []
 for (let tick = 0, armed = 0; tick < 5000 && dragon.health > 0; tick++) {
   dragon.tick(new Vec3(-3.5, 63, 0.5))
-  if (dragon.head().distanceTo(new Vec3(0.5, 67.5, 0.5)) < 3.4 && tick >= armed && dragon.hit(40)) armed = tick + 8
+  const near = dragon.head().distanceTo(new Vec3(0.5, 67.5, 0.5)) < 3.4
+  if (near && tick >= armed && dragon.hit(40)) armed = tick + 8
   trace.push([dragon.health, PHASE[dragon.phase]])
 }
 console.log(JSON.stringify(trace))
