@@ -34,6 +34,7 @@ _SETTINGS: dict[str, type] = {
     "time_format": str,
     "time_required": bool,
 }
+_FORMS = {int: "a whole number", str: "text in quotes", bool: "true or false", dict: "a section"}
 _RULE_SETTINGS = ("on", "where", "frequent", "stamped")
 
 
@@ -86,6 +87,8 @@ def load_dialect(choice: StrPath | Dialect) -> Dialect:
         raise BadDialect(f"No dialect {choice}. Name a TOML file or one of: {', '.join(builtin_names())}.")
     try:
         dialect = parse_dialect(read_toml(path), path.stem)
+        if not dialect.head and not dialect.rules:
+            raise BadDialect("It maps nothing. Begin with the output of `enderproof dialect RUN`.")
         for rule in dialect.rules:
             for field in filter(None, (*rule.fields.values(), rule.where)):
                 check_expression(field)
@@ -105,7 +108,7 @@ def parse_dialect(data: dict[str, Any], name: str) -> Dialect:
         if _SETTINGS[key] is list:
             settings[key] = tuple(value if isinstance(value, list) else [value])
         elif not isinstance(value, _SETTINGS[key]):
-            raise BadDialect(f"`{key}` cannot be {value!r}. Give a {_SETTINGS[key].__name__}.")
+            raise BadDialect(f"`{key}` cannot be {value!r}. Give {_FORMS[_SETTINGS[key]]}.")
     if settings.pop("format", FORMAT) != FORMAT:
         raise BadDialect(f"This release reads dialect format {FORMAT}. Upgrade enderproof.")
     _known([settings.get("time_unit", "auto")], UNITS, "time_unit")

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from enderproof.analysis.dialects.context import in_context
 from enderproof.analysis.dialects.dialect import Dialect, builtin, load_dialect
-from enderproof.analysis.dialects.fields import lookup, parse_path
+from enderproof.analysis.dialects.fields import lookup, parse_path, write_path
 from enderproof.analysis.dialects.peek import peek
 from enderproof.analysis.errors import AssumptionWarning, BadDialect, NoRun
 from enderproof.analysis.files import StrPath, inside
+from enderproof.analysis.store.sources import entries
 
 DETECTED = ("astra-jev", "enderproof", "team", "team-records", "voyager", "mindcraft")
 MOST_FILES = 20_000
@@ -65,7 +66,24 @@ def known_dialect(path: Path, dialect: Dialect | None = None) -> Located | None:
 def _located(path: Path, journals: list[Path], dialect: Dialect) -> Located:
     name, folder = place(path)
     logs = [] if path.is_file() else _matching(folder, dialect.logs)
+    if dialect.path:
+        _warn_of_absent_fields(dialect, journals)
     return Located(name, folder, journals, logs, in_context(dialect, folder, journals, logs))
+
+
+def _warn_of_absent_fields(dialect: Dialect, journals: list[Path]) -> None:
+    """A misspelt path would otherwise read as something that the journal does not log."""
+    peeked = [record for journal in journals[:12] for record in islice(peek(journal), _LOOKS)]
+    records = (
+        [entry for one in peeked for entry in entries(one, dialect.records)] if dialect.records else peeked
+    )
+    general = (item for rule in dialect.rules if not (rule.on or rule.where) for item in rule.fields.items())
+    for name, field in (*dialect.head.items(), *general):
+        if records and field.plain and all(lookup(record, field.plain) is None for record in records):
+            message = (
+                f"The dialect reads {name} from {write_path(field.plain)}, which the first records lack."
+            )
+            warnings.warn(f"{message} Check its spelling.", AssumptionWarning, 2)
 
 
 def place(path: Path) -> tuple[str, Path]:

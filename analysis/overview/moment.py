@@ -8,6 +8,7 @@ from enderproof.analysis.errors import UserError
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.files import StrPath
 from enderproof.analysis.overview.display import Block, html_table
+from enderproof.analysis.overview.nesting import decoded
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.run import Run, as_run
 from enderproof.analysis.text import clock, parse_clock
@@ -144,8 +145,7 @@ def step(
     if step is None or not 1 <= step <= own.steps:
         raise NoStep(f"{own.actor} has no step {step}. Pass a number from 1 to {own.steps}.")
     row = opened.rows(query(__file__, "moment"), actor=own.actor, n=step)[0]._asdict()
-    # NaN is not JSON.
-    return Step(**row | {"seen": json.loads(row["seen"] or "null", parse_constant=lambda _: None)})
+    return Step(**row | {"seen": decoded(row["seen"])})
 
 
 def _actors_steps(run: Run, actor: str | None) -> Any:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from enderproof.analysis.dialects.describe import dialect
+from enderproof.analysis.overview.moment import step as one_step
 from enderproof.analysis.overview.totals import summary
 from enderproof.analysis.store.run import open_run
 
@@ -51,6 +52,14 @@ WRITERS = {
     ],
     "events among the actions": lambda t, name, ok, held, step: [
         {"t": t, "action": name} | ({"ok": ok, "inventory_delta": {"dirt": int(ok)}} if step else {})
+    ],
+    "a payload": lambda t, name, ok, held, step: [
+        {"t": t, "payload": {"type": ("action_done" if ok else "action_failed") if step else name}
+         | ({"action": name, "inv": [{"id": "dirt", "amount": held}]} if step else {})}
+    ],
+    "ticks that act, and prose": lambda t, name, ok, held, step: [
+        {"tick": t * 20, "type": "tick" if step else name}
+        | ({"action": name, "text": "Done" if ok else "Cannot jump", "inv": {"dirt": held}} if step else {})
     ],
     "names of its own": lambda t, name, ok, held, step: [
         {"session_ms": t * 1000, "name": f"agent.{'step' if step else name}"}
@@ -133,9 +142,24 @@ def test_each_vendors_token_counts(save, usage, totals):
     assert (calls["input_tokens"].sum(), calls["output_tokens"].sum()) == totals
 
 
+def test_numbers_in_quotes_are_numbers(save):
+    steps = [{"t": str(5 * n), "op": "a", "took_ms": "2000", "inv": {"dirt": str(n)}} for n in range(3)]
+    assert open_run(save(steps)).rows("SELECT seconds, inventory FROM steps ORDER BY n")[2] == (
+        2,
+        {"dirt": 2},
+    )
+
+
 def test_the_coordinates_aimed_at_are_not_the_position(save):
     steps = [{"t": n, "action": "travel", "args": {"x": 900, "z": 0}, "ok": True} for n in range(30)]
     assert summary(save(steps)).findings == []
+
+
+def test_an_observation_nested_past_the_limit_is_text(tmp_path):
+    seen = ["[" * depth + "]" * depth for depth in (2, 5000)]
+    path = tmp_path / "log.jsonl"
+    path.write_text("".join(f'{{"t": {n}, "action": "a", "seen": {one}}}\n' for n, one in enumerate(seen)))
+    assert [one_step(path, step=n).to_dict()["seen"] for n in (1, 2)] == [[[]], seen[1]]
 
 
 def climb():

@@ -149,6 +149,7 @@ def test_keys_of_a_journal_never_become_sql(journal):
         ('[[steps]]\nactoin = "a"', "Did you mean action"),
         ('time = "t"\ntime_unit = "hours"', "Unknown time_unit"),
         ("time = ", "not valid TOML"),
+        ("", "maps nothing"),
         ("format = 2", "Upgrade enderproof"),
         ('files = ["../*.jsonl"]', "not inside the run"),
         ("time = 3", "is not a field"),
@@ -160,6 +161,11 @@ def test_keys_of_a_journal_never_become_sql(journal):
 def test_a_broken_dialect_names_the_cause(journal, text, message):
     with pytest.raises(BadDialect, match=message):
         open_run(journal([{"t": 1}]), journal(text.encode(), "d.toml"))
+
+
+def test_a_path_that_no_record_has_is_named(journal):
+    with pytest.warns(AssumptionWarning, match="reads time from TS"):
+        open_run(journal([{"ts": 1}]), journal(b'time = "TS"', "d.toml"))
 
 
 def test_a_dialect_cannot_run_for_ever(journal, monkeypatch):

@@ -91,19 +91,29 @@ class Kinds:
         """A rule's `on`, or its `where` if such records carry a flag instead, and the records it takes."""
         if types := self.types(meaning):
             return {"on": types}, self.records(types)
-        flags = {"heartbeat": "heartbeat hb", "death": "died death", "blocked": "(proven)?block(ed)?"}
-        flag = self.find(flags.get(meaning, ""), lambda value: meaning == "heartbeat" or type(value) is bool)
+        flags = {
+            "heartbeat": "heartbeat hb",
+            "death": "died death",
+            "start": "start restart",
+            "blocked": "(proven)?block(ed)?",
+        }
+        flag = self.find(
+            flags.get(meaning, ""), lambda value: meaning == "heartbeat" or type(value) in (bool, dict)
+        )
         raised = {index for index, value in self.survey.fields[flag].items() if value} if flag else set()
         return ({"where": f"{slot(flag)} <> 'false'"}, raised) if flag and raised else ({}, set())
 
     def _named(self) -> FieldPath | None:
         path = self.survey.find(
-            "type event(type|name)? kind (record|entry|log)type evt ev category 0", is_text
+            "type event(type|name)? kind (record|entry|log)type evt ev category 0 1", is_text
         )
-        if not path or (path[1:] and (path[2:] or path[0] not in ("event", "meta", "header"))):
+        if not path:
             return None
-        common = len(self.survey.fields[path]) > len(self.survey.records) / 2
-        return path if common or any(map(self._meaning, self._names(path))) else None
+        meanings = set(map(self._meaning, self._names(path)))
+        # A type inside another object may be that object's own, as an action's or a block's is.
+        if path[1:] and (path[2:] or path[0] not in ("event", "meta", "header")):
+            return path if meanings & set(_NEVER_CHOSEN) else None
+        return path if len(self.survey.fields[path]) > len(self.survey.records) / 2 or any(meanings) else None
 
     def _unnamed(self) -> FieldPath | None:
         """Loggers put the type in the message, or in a field of any name."""

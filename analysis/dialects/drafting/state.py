@@ -62,8 +62,8 @@ def _place(kinds: Kinds) -> Section:
 
 def _inventory(kinds: Kinds) -> Any:
     names = "inventory(after)? inv(after)? items bag backpack carrying carried has"
-    if path := kinds.name(names, _is_items) or kinds.name("held holding", _is_stock):
-        return path
+    if path := kinds.find(names, _is_items) or kinds.find("held holding", _is_stock):
+        return _stacks(kinds, path)
     for form, pair in _COUNTED.items():
         if text := kinds.find(names, partial(_begins, form)):
             stack = form.replace("[a-z_]+", "([a-z_]+)").replace(r"\d+", r"(\d+)")
@@ -76,6 +76,20 @@ def _inventory(kinds: Kinds) -> Any:
     lasting = sum(before <= after for before, after in pairwise(keys)) > 0.8 * len(keys)
     named_otherwise = unnamed and _NOT_HELD.search(word(write_path(unnamed)))
     return written(unnamed) if len(set(keys)) > 1 and lasting and not named_otherwise else None
+
+
+def _stacks(kinds: Kinds, path: FieldPath) -> Any:
+    """Stacks with keys of their own are given the usual ones."""
+    lists = (value for value in kinds.survey.values(path) if isinstance(value, list) and value)
+    stack = next(lists, [None])[0]
+    if not isinstance(stack, dict) or {"count", "quantity", "qty"} & set(stack):
+        return written(path)
+    sql = slot(path)
+    for usual, fits in (("name", is_text), ("count", is_number)):
+        own = [key for key, value in stack.items() if fits(value) and key not in ("slot", "type", "id")]
+        if len(own) == 1 and own[0] != usual and own[0].isalnum():
+            sql = f"""replace({sql}, '"{own[0]}":', '"{usual}":')"""
+    return {"sql": sql} if sql != slot(path) else written(path)
 
 
 def _by_value(kinds: Kinds, fits: Any) -> FieldPath | None:

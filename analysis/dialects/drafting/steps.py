@@ -40,12 +40,13 @@ _BAD = (
     "rejected",
 )
 _ANSWER = re.compile(r"result|end|done|finish|outcome|complete|response|succe|fail|error|timeout", re.I)
+_REFUSAL = "(?i)^(could ?n.?o?t|can.?n?o?t|unable|no (path|route))"
 _FAILURE = "(?i)fail|error|timeout"
 
 
 def steps(kinds: Kinds, clock: Clock, state: Section, ladder: Section) -> list[tuple[str, Section]]:
     everything = set(range(len(kinds.survey.records)))
-    flagged = kinds.select("heartbeat")[1]
+    flagged = set() if kinds.types("heartbeat") else kinds.select("heartbeat")[1]
     plain = everything - kinds.records(kinds.meanings) - flagged
     # An observation or a tick that names an action is a step after all.
     named = kinds.find(_ACTIONS, is_text, among=plain) or kinds.find("action", is_any, among=plain)
@@ -56,9 +57,9 @@ def steps(kinds: Kinds, clock: Clock, state: Section, ladder: Section) -> list[t
         )
         named = named if plain & kinds.having(named) else None
     action = named or _unnamed_action(kinds, plain)
-    ok, verdict, outcome, error = _outcome(kinds, plain, action)
+    ok, readings, outcome, error = _outcome(kinds, plain, action)
     after: Section = {
-        "ok": verdict or written(outcome),
+        "ok": either(readings),
         "outcome": either([written(error), written(outcome or ok)]),
         **state,
         **changes(kinds),
@@ -83,10 +84,14 @@ def steps(kinds: Kinds, clock: Clock, state: Section, ladder: Section) -> list[t
     judged = kinds.types_of(kinds.having(ok, outcome, error) & plain)
     answers = {name for name in kinds.types_of(plain) if _ANSWER.search(name)}
     acting = kinds.types_of(kinds.having(action) & plain)
-    asks = acting - answers - kinds.types_of(kinds.having(ok))
-    if asks and answers and len(kinds.records(answers)) > len(kinds.records(asks)) / 2:
-        if any(re.search(_FAILURE, name) for name in answers):
-            after["ok"] = either([written(ok), {"sql": f"NOT regexp_matches(type, '{_FAILURE}')"}])
+    verdicts = kinds.types_of(kinds.having(ok) & plain)
+    answers |= verdicts - acting
+    asks = acting - answers - (set() if answers & verdicts else verdicts)
+    if any(re.search(_FAILURE, name) for name in answers):
+        after["ok"] = either(
+            [{"sql": f"if(regexp_matches(type, '{_FAILURE}'), false, NULL)"}, *readings, {"value": True}]
+        )
+    if asks and len(kinds.records(answers)) > len(kinds.records(asks)) / 2:
         answers |= judged - acting
         return [("steps", {"on": sorted(asks), **before}), ("results", {"on": sorted(answers), **after})]
     rule = {**before, **_duration(kinds, clock, plain), **after}
@@ -119,7 +124,7 @@ def _is_deed(text: str) -> bool:
 
 def _outcome(
     kinds: Kinds, among: Collection[int], action: FieldPath | None
-) -> tuple[FieldPath | None, Any, FieldPath | None, FieldPath | None]:
+) -> tuple[FieldPath | None, list[Any], FieldPath | None, FieldPath | None]:
     """The field that says whether a step worked, how to read that, its text, and its error."""
 
     def flag(value: Any) -> bool:
@@ -144,8 +149,15 @@ def _outcome(
     error = kinds.find(r"(error|err)\.message error err exception errormessage", is_any, among=among)
     if error:
         readings.append({"sql": f"coalesce({slot(error)}, '') IN ('', 'false')"})
-    texts = "outcome result output res summary reply response feedback detail message msg content reason why"
-    return ok, either(readings), kinds.find(texts, is_text, ok, action, among=among), error
+    texts = (
+        "outcome result output res summary reply response feedback detail message msg content text reason why"
+    )
+    outcome = kinds.find(texts, is_text, ok, action, among=among)
+    if outcome and not any(readings):
+        refused = any(re.match(_REFUSAL, str(text)) for text in kinds.survey.values(outcome))
+        readings += [{"sql": f"if(regexp_matches({slot(outcome)}, '{_REFUSAL}'), false, NULL)"}] * refused
+        readings.append(written(outcome))
+    return ok, readings, outcome, error
 
 
 def _duration(kinds: Kinds, clock: Clock, among: Collection[int]) -> Section:

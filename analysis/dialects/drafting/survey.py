@@ -1,5 +1,6 @@
 """A sample of an unknown journal's records, indexed by field."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
@@ -20,6 +21,7 @@ Fits = Callable[[Any], Any]
 SAMPLE, MOST_FILES, MOST_KEYS, DEPTH = 3000, 60, 80, 4
 _SAFE_KEY = re.compile(r"[\w@$ .:-]{1,60}")
 _ARGUMENTS = re.compile(r"(args|arguments|input|params|parameters|target|goal|destination|request|with)")
+_NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,19})(\.[0-9]{1,20})?")
 _EARLIER = re.compile(r"before|prev|previous|pre|old")
 
 
@@ -39,7 +41,7 @@ class Survey:
                 self.records += ((file, record) for record in _rare_shapes(file))
         self.fields: dict[FieldPath, dict[int, Any]] = defaultdict(dict)
         for index, (_, record) in enumerate(self.records):
-            for path, value in _flatten(record, ()):
+            for path, value in _flatten(_unquoted(record, DEPTH + 1), ()):
                 self.fields[path][index] = value
         self._spellings = {path: _spellings(path) for path in self.fields}
 
@@ -132,6 +134,17 @@ def is_text(value: Any) -> bool:
 
 def is_any(value: Any) -> bool:
     return True
+
+
+def _unquoted(value: Any, depth: int) -> Any:
+    """The store reads a number in quotes as that number, so the survey does too."""
+    if isinstance(value, str):
+        return json.loads(value) if _NUMERAL.fullmatch(value) else value
+    if depth and isinstance(value, dict):
+        return {key: _unquoted(inner, depth - 1) for key, inner in islice(value.items(), MOST_KEYS)}
+    return (
+        [_unquoted(inner, depth - 1) for inner in value[:8]] if depth and isinstance(value, list) else value
+    )
 
 
 def _flatten(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any]]:

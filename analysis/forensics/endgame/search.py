@@ -1,11 +1,11 @@
 """Where the thrown eyes of ender pointed, against where the portal was."""
 
-import json
 import math
 import re
 from typing import Any, NamedTuple
 
 from enderproof.analysis.forensics.citing import Row, cited
+from enderproof.analysis.overview.nesting import decoded
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.run import Run
 
@@ -84,7 +84,7 @@ def _ray(throw: Any) -> Ray | None:
 
 
 def _towards(logged: str | None) -> list[tuple[float, float]]:
-    value = json.loads(logged or "null")
+    value = decoded(logged)
     if not isinstance(value, dict):
         return _points(str(value))
     x, z = value.get("x"), value.get("z")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from enderproof.analysis.overview.nesting import decoded
 from enderproof.analysis.store.queries import cached
 from enderproof.analysis.store.run import Run
 
@@ -84,7 +85,7 @@ def stale(run: Run) -> list[Stale]:
 
 def _late(logged: str | None) -> list[tuple[str | None, str]]:
     """The program that each entry names, and what it says."""
-    entries = json.loads(logged) if logged else None
+    entries = decoded(logged)
     found: list[tuple[str | None, str]] = []
     for entry in filter(None, entries if isinstance(entries, list) else [entries]):
         if isinstance(entry, dict):
