@@ -26,7 +26,9 @@ def run(program, *args, cwd=ROOT):
 
 def install(extras):
     """An editable install links each file, so it is made again when files come or go."""
-    files = sorted(str(path) for name in PACKAGES for path in (ROOT / name).rglob("*.*") if path.suffix != ".pyc")
+    files = sorted(
+        str(path) for name in PACKAGES for path in (ROOT / name).rglob("*.*") if path.suffix != ".pyc"
+    )
     settings = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
     state = hashlib.sha256(repr((files, settings)).encode()).hexdigest()
     stamp = HOME / "installed.txt"
@@ -66,7 +68,8 @@ def main(command="", *args):
         return test(args) if command == "test" else lint()
     if command == "bench":
         return run("python", "-m", "benchmarks", *args)
-    return run(*([command] if command in ("enderproof", "python") else ["enderproof", command]), *args, cwd=None)
+    program = [command] if command in ("enderproof", "python") else ["enderproof", command]
+    return run(*program, *args, cwd=None)
 
 
 if __name__ == "__main__":

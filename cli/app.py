@@ -1,6 +1,7 @@
 """The two entry points, and how every command ends."""
 
 import io
+import os
 import pkgutil
 import signal
 import sys
@@ -40,6 +41,8 @@ def verify() -> None:
 
 
 def _run(app: typer.Typer) -> None:
+    # Nothing here multiplies matrices, and starting BLAS's threads is half of numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.simplefilter("always", AssumptionWarning)
     warnings.showwarning = lambda message, *_, **__: _complain(message)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -105,10 +105,8 @@ def _each(request: Request, runs: Sequence[Any], jobs: int | None, cluster: str 
 def _one(request: Request, given: Run | StrPath) -> Verdict:
     if isinstance(given, Run):
         return _judge(as_run(given, request.dialect, request.origin), request)
-    # A user's Python check may read whole records, which a lean run does not keep.
-    whole = any(rule.group != "rules" for rule in request.policy.rules)
     try:
-        run = (open_run if whole else as_run)(given, request.dialect, request.origin)
+        run = (open_run if request.policy.reads_records else as_run)(given, request.dialect, request.origin)
     except UserError as error:
         path = Path(given)
         is_run = any(os.path.lexists(path / name) for name in _RUN_FILES)

@@ -49,7 +49,7 @@ def figures(run: Run | Path, dialect: StrPath | None, origin: str | None, prices
 
 def _stages(told: dict[str, Any], last_split: str | None) -> dict[Ends, float]:
     """A stage ends with the next one. The last ends with the run, wherever that had got to."""
-    stages = {}
+    stages: dict[Ends, float] = {}
     for actor in told["actors"]:
         own = [stage for stage in told["stages"] if stage["actor"] == actor]
         names = [stage["name"] if len(told["actors"]) == 1 else f"{actor}: {stage['name']}" for stage in own]

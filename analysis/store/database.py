@@ -7,7 +7,7 @@ import threading
 import weakref
 from collections import namedtuple
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -52,9 +52,10 @@ class Database:
             self.scratch.rmdir()
             raise UserError(f"DuckDB cannot start: {error}. Set ENDERPROOF_MEMORY like 2GB.") from error
         self.close = weakref.finalize(self, _close, self.connection, self.scratch)
-        self.connection.execute(
-            "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false"
-        )
+        self.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'")
+        # In Jupyter without ipywidgets there is no bar, and DuckDB refuses even to switch it off.
+        with suppress(duckdb.InvalidInputException):
+            self.connection.execute("SET enable_progress_bar = false")
 
     def shut_off(self, readable: Sequence[str] = ()) -> None:
         """From here on no query reaches a file other than these and the scratch folder."""

@@ -7,8 +7,9 @@ from enderproof.analysis.store.tables import COMMON, MARK_KINDS, OPTIONS, TABLES
 _INTRODUCTION = """\
 # Tables
 
-`enderproof sql QUERY RUN...` runs one DuckDB `SELECT` over these tables; add `--json` or `--csv` for programs.
-In Python each is a polars frame, checked against its pandera schema. Null means that the journal does not say.
+`enderproof sql QUERY RUN...` runs one DuckDB `SELECT` over these tables, and takes `--json` or `--csv`. \
+In Python each is a polars frame, checked against its pandera schema. \
+Null means that the journal does not say.
 
 ```python
 from enderproof.analysis import open_run

@@ -14,4 +14,4 @@ class NoLiveExtra(UserError):
 def require_live() -> None:
     """Call this before importing any of them."""
     if not all(map(find_spec, LIVE_MODULES)):
-        raise NoLiveExtra("Playing and recording need the live extra. Run: pip install 'enderproof[live]'")
+        raise NoLiveExtra("Playing and recording need the live extra. In a clone, run: pip install '.[live]'")

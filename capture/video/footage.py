@@ -147,7 +147,7 @@ def _parts(folder: Path, entries: Sequence[Entry], logged: Sequence[Capture]) ->
 
 def _one_after_another(run: Run, segments: Sequence[Segment]) -> tuple[Segment, ...]:
     if not segments:
-        raise NoVideo(f"No video at {run.folder / VIDEO_NAME}. Pass --video FILE.")
+        raise NoVideo(f"No video at {run.name}/{VIDEO_NAME}. Pass --video FILE.")
     placed, video_s = [], 0.0
     for segment in segments:
         placed.append(replace(segment, video_s=video_s))

@@ -35,6 +35,11 @@ class Policy:
     rules: "tuple[Check, ...]" = ()
     file: Path | None = None
 
+    @property
+    def reads_records(self) -> bool:
+        """A user's Python check may read whole records, which a lean run does not keep."""
+        return any(rule.group != "rules" for rule in self.rules)
+
 
 def known(names: Iterable[Any], allowed: Collection[str], what: str) -> None:
     """Refuses the first name that is not allowed, and suggests the nearest."""

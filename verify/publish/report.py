@@ -146,8 +146,7 @@ def _slugs(names: Sequence[str]) -> Iterator[str]:
 
 def _publish(request: _Request, item: tuple[Path | Run, str, Path]) -> Entry:
     given, name, target = item
-    # A user's Python check may read whole records, which a lean run does not keep.
-    whole = request.policy and any(rule.group != "rules" for rule in request.policy.rules)
+    whole = request.policy and request.policy.reads_records
     if isinstance(given, Run) or not whole:
         run = as_run(given, request.dialect, request.origin)
     else:
