@@ -27,6 +27,7 @@ PATTERNS = {
     "pending": r"\b(wait\w*|not (yet )?(ready|done|finished)|in progress|still (smelt|cook|brew)ing)\b",
     "falling_before": rf"({_NUMBER}) ?(?:blocks?|m|hp|items?)? (?:away|left|remain\w*|to go|from)\b",
     "falling_after": rf"\b(?:dist(?:ance)?|remaining|health|hp)\b[a-z\s:=\"]{{0,20}}({_NUMBER})",
+    "dragon_health": rf"dragon\W{{0,3}}s?[ _]?(?:health|hp)[\s:=]*(?:{_NUMBER} -> )?({_NUMBER})",
     "rising": rf"({_NUMBER}) ?(?:%|/ ?\d|of \d)",
     "counting": r"\b(attempt|retry|try|tries|step|turn|loop)\b",
     "seen_health": rf'(?i)"{_TARGET}(?:_?|":\s*\{{[^{{}}]*")(?:health|hp)":\s*({_NUMBER})',
@@ -57,6 +58,7 @@ class Wording:
     dragon: Flags
     gauge: Floats
     """A distance, a target's health or the like in the outcome, signed so that lower is better."""
+    dragon_health: Floats
     seen_health: Floats
     seen_distance: Floats
     aims: Floats
@@ -86,7 +88,9 @@ def told_progress(track: Track, progress: Progress, wording: Wording) -> Flags:
     gauge = np.where(track.does(Verb.POLL) & ~wording.pending, np.nan, wording.gauge)
     for values in (gauge, wording.seen_health, wording.seen_distance):
         told |= _closing_in(values, mixed(wording.doing, stretch))
-    return np.asarray(told)
+    # A few blasts kill the dragon, so each new low of its health counts, however rare.
+    health = np.where(worked & (not progress.sees_dragon), wording.dragon_health, np.nan)
+    return np.asarray(told | (health < shifted(np.fmin.accumulate(health), 1, np.nan)))
 
 
 def _closing_in(gauge: Floats, series: Keys) -> Flags:

@@ -27,6 +27,7 @@ outcomes AS (
         regexp_matches(text, $yielding) AS yielding,
         regexp_matches(text, $hurting) AS hurting,
         regexp_extract(text, $coordinates, ['x', 'y', 'z']) AS reached,
+        try_cast(regexp_extract(text, $dragon_health, 1) AS DOUBLE) AS dragon_health,
         coalesce(
             try_cast(regexp_extract(text, $falling_before, 1) AS DOUBLE),
             try_cast(regexp_extract(text, $falling_after, 1) AS DOUBLE),
@@ -49,6 +50,7 @@ SELECT
     coalesce(try_cast(aim.y AS DOUBLE), try_cast(reached.y AS DOUBLE), 'nan') AS y,
     coalesce(try_cast(aim.z AS DOUBLE), try_cast(reached.z AS DOUBLE), 'nan') AS z,
     coalesce(gauge, 'nan') AS gauge,
+    coalesce(dragon_health, 'nan') AS dragon_health,
     coalesce(seen_health, 'nan') AS seen_health,
     coalesce(seen_distance, 'nan') AS seen_distance
 FROM chosen

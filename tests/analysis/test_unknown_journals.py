@@ -150,6 +150,17 @@ def test_numbers_in_quotes_are_numbers(save):
     )
 
 
+@pytest.mark.parametrize(("damage", "kinds"), [(40, []), (0, ["loop"])])
+def test_waits_pay_off_when_only_the_text_has_the_dragons_health(save, damage, kinds):
+    actions = (["wait_dragon"] * 15 + ["bed"]) * 3
+    steps = [
+        {"t": 4 * n, "action": action, "ok": True, "pos": [1, 64, 1], "inv": {}}
+        | {"message": f"dragon health {200 - damage * ((n + 1) // 16)}"}
+        for n, action in enumerate(actions)
+    ]
+    assert [one.kind for one in summary(save(steps)).findings] == kinds
+
+
 def test_the_coordinates_aimed_at_are_not_the_position(save):
     steps = [{"t": n, "action": "travel", "args": {"x": 900, "z": 0}, "ok": True} for n in range(30)]
     assert summary(save(steps)).findings == []
