@@ -16,6 +16,7 @@ from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.files import StrPath, sha256
 from enderproof.analysis.store.claims import CONFIG
 from enderproof.analysis.store.run import Run, as_run, open_run
+from enderproof.verify.ahead import journal_hashes, work_ahead
 from enderproof.verify.case import Case, Options
 from enderproof.verify.checks.catalogue import all_witnesses
 from enderproof.verify.checks.check import Check
@@ -132,7 +133,9 @@ def _judge(run: Run, request: Request) -> Verdict:
     if options.video and not options.video.is_absolute():
         options = replace(options, video=_given("video", run.folder / options.video))
     case = Case(run, request.policy, options, set(run.journals))
-    results = [_result(one, case) for one in selected(case.policy)]
+    checks = selected(case.policy)
+    work_ahead(run, {one.group for one in checks}, request.hashes)
+    results = [_result(one, case) for one in checks]
     results += _missing_witnesses(case, results)
     results = [_with_video_times(result, case) for result in results]
     results.sort(key=lambda result: list(Status).index(result.status))
@@ -181,7 +184,8 @@ def _hashes(case: Case) -> dict[str, str | None]:
     for kind, path in (("policy", case.policy.file), ("dialect", case.run.dialect.path)):
         if path:
             named[f"{kind}:{path.name}"] = path
-    return {name: _hash(path) for name, path in sorted(named.items())}
+    known = journal_hashes(case.run)
+    return {name: known.get(path) or _hash(path) for name, path in sorted(named.items())}
 
 
 def _hash(path: Path) -> str | None:

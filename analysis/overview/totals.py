@@ -57,6 +57,7 @@ class Summary:
 
     def __init__(self, run: Run, prices: Prices) -> None:
         self.run, self.prices = run, prices
+        run.meanwhile("marks", "samples", "dragon", "sessions", "model_calls")
         self.findings = findings(run)
         self.sections = sections(run, prices)
         self._data: dict[str, Any] = _tidy(_collect(run, prices) | self.sections)

@@ -37,8 +37,12 @@ class Builder:
             self._build(name)
 
     def _build(self, name: str) -> None:
-        if name in self.built:
-            return
+        with self.database.lock(name):
+            if name not in self.built:
+                self._create(name)
+                self.built.add(name)
+
+    def _create(self, name: str) -> None:
         table = TABLES[name]
         rules = self.rules.of(name)
         live = [self.rules.select(rule) for rule in rules if rule.frequent]
@@ -50,15 +54,16 @@ class Builder:
             stored = bookkeeping.STORED[name](self.rules, self.clock)
         if stored:
             held = f"stored_{name}" if live else name
-            self.database.execute(f"CREATE TABLE {held} AS {_conform(table, [stored])}")
+            self.database.execute(f"CREATE OR REPLACE TABLE {held} AS {_conform(table, [stored])}")
         if live or not stored:
             parts = [*live, *([f"FROM stored_{name}"] if stored else [])]
             self.database.execute(f"CREATE VIEW {name} AS {_conform(table, parts)}")
-        self.built.add(name)
 
     def _mapped(self, table: Table, rules: list[Rule]) -> str | None:
         selects = [self.rules.select(rule) for rule in rules]
-        if table.name in _ANNOUNCED and self._classify_announcements():
+        if table.name in _ANNOUNCED and self.rules.of("announcements"):
+            with self.database.lock("told"):
+                self._classify_announcements()
             selects.append(
                 f"SELECT id, run, player AS actor, t, file, line, session, {_ANNOUNCED[table.name]}"
             )
@@ -90,7 +95,11 @@ class Builder:
             and len(set(names)) == len(names)
             and all(n and not n.paths for n in names)
         )
-        many = len(self.scan.sources) > 1 or (len(rules) > 1 and not distinct) or "told" in self.built
+        many = (
+            len(self.scan.sources) > 1
+            or (len(rules) > 1 and not distinct)
+            or bool(self.rules.of("announcements"))
+        )
         return self.clock.timed and many
 
     def _merged(self, table: Table, logged: str) -> str:
@@ -126,7 +135,7 @@ class Builder:
             **changes,
         )
 
-    def _classify_announcements(self) -> bool:
+    def _classify_announcements(self) -> None:
         """Makes `told`: the server messages in the journal, with what each says."""
         announced = self.rules.union(self.rules.of("announcements"), ("text",))
         if announced and "told" not in self.built:
@@ -138,7 +147,6 @@ class Builder:
                 messages=json.dumps([classify(row.text).to_dict() | {"text": row.text} for row in texts]),
             )
             self.built.add("told")
-        return bool(announced)
 
 
 def _conform(table: Table, selects: list[str], *extra: str) -> str:

@@ -6,9 +6,10 @@ import tempfile
 import threading
 import weakref
 from collections import namedtuple
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -29,6 +30,25 @@ MOST_MEGABYTES = 5200
 T = TypeVar("T")
 
 
+class _Second:
+    def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
+        self.cursor = cursor
+        self.thread: threading.Thread | None = None
+        self.closing = False
+
+    def work(self, jobs: Iterable[Callable[[], object]]) -> None:
+        for job in takewhile(lambda _: not self.closing, jobs):
+            with suppress(Exception):
+                job()
+
+    def close(self) -> None:
+        self.closing = True
+        if self.thread and self.thread is not threading.current_thread():
+            self.cursor.interrupt()
+            self.thread.join()
+        self.cursor.close()
+
+
 class Database:
     """Past its memory limit it spills to `scratch`, a temporary folder that goes when it closes."""
 
@@ -47,15 +67,37 @@ class Database:
             "enable_external_file_cache": False,
         }
         try:
-            self.connection = duckdb.connect(config=config)
+            self._main = duckdb.connect(config=config)
         except duckdb.Error as error:
             self.scratch.rmdir()
             raise UserError(f"DuckDB cannot start: {error}. Set ENDERPROOF_MEMORY like 2GB.") from error
-        self.close = weakref.finalize(self, _close, self.connection, self.scratch)
+        self._second = _Second(self._main.cursor()) if threads > 1 else None
+        self._locks: dict[object, threading.RLock] = {}
+        self.close = weakref.finalize(self, _close, self._main, self._second, self.scratch)
         self.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'")
         # In Jupyter without ipywidgets there is no bar, and DuckDB refuses even to switch it off.
         with suppress(duckdb.InvalidInputException):
             self.connection.execute("SET enable_progress_bar = false")
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        """The calling thread's."""
+        second = self._second
+        return second.cursor if second and second.thread is threading.current_thread() else self._main
+
+    def lock(self, key: object) -> threading.RLock:
+        """Held while the thing named is being made, so that two threads make it once."""
+        return self._locks.setdefault(key, threading.RLock())
+
+    def meanwhile(self, jobs: Iterable[Callable[[], object]]) -> None:
+        """Does work that will be asked for soon on a second thread, since a small table keeps one core busy.
+
+        Only the first call counts. An error is dropped here, and raised to whoever asks for that work.
+        """
+        second = self._second
+        if second and not second.thread:
+            second.thread = threading.Thread(target=second.work, args=[jobs], name="enderproof-meanwhile")
+            second.thread.start()
 
     def shut_off(self, readable: Sequence[str] = ()) -> None:
         """From here on no query reaches a file other than these and the scratch folder."""
@@ -116,15 +158,20 @@ class Database:
     @contextmanager
     def deadline(self, seconds: float) -> Iterator[None]:
         """Interrupts whatever is still running after `seconds`."""
-        timer = threading.Timer(seconds, self.connection.interrupt)
+        connection, expired = self.connection, threading.Event()
+
+        def interrupt() -> None:
+            expired.set()
+            connection.interrupt()
+
+        timer = threading.Timer(seconds, interrupt)
         timer.daemon = True
         timer.start()
         try:
             yield
         finally:
-            expired = timer.finished.is_set()
             timer.cancel()
-            if expired:
+            if expired.is_set():
                 raise BadQuery(f"The query ran past its limit of {seconds:.0f} s. Make it cheaper.") from None
 
     @contextmanager
@@ -161,6 +208,8 @@ def _row_type(names: tuple[str, ...]) -> Any:
     return namedtuple("Row", names, rename=True)
 
 
-def _close(connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
+def _close(connection: duckdb.DuckDBPyConnection, second: _Second | None, scratch: Path) -> None:
+    if second:
+        second.close()
     connection.close()
     shutil.rmtree(scratch, ignore_errors=True)

@@ -22,8 +22,9 @@ def cached(function: Callable[["Run"], T]) -> Callable[["Run"], T]:
 
     @wraps(function)
     def once(run: "Run") -> T:
-        if function not in run.memory:
-            run.memory[function] = function(run)
+        with run.database.lock(function):
+            if function not in run.memory:
+                run.memory[function] = function(run)
         return cast(T, run.memory[function])
 
     return once

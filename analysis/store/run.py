@@ -2,9 +2,10 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,6 +41,8 @@ _EVIDENCE = re.compile(
     r"(source|server)/.*|(run-config|victory|status|verification|(video-)?manifest|server-ops)\.json"
     r"|.*\.(started|finished)\.json|server-log\.txt|full-playthrough\.mp4"
 )
+_FILLS_EVERY_CORE = 8_000_000
+"""With this many lines each query uses every core, and two at once would only need more memory."""
 _SLOWEST_BYTES_PER_S = 10**6
 
 
@@ -113,7 +116,17 @@ class Run(Frames):
 
     def derive(self, name: str, sql: str, **params: Any) -> None:
         """Stores a query's rows as a table for later queries, unless that table exists."""
-        self.database.execute(f"CREATE TABLE IF NOT EXISTS {name} AS {self._ready(sql)}", **params)
+        with self.database.lock(name):
+            self.database.execute(f"CREATE TABLE IF NOT EXISTS {name} AS {self._ready(sql)}", **params)
+
+    def meanwhile(self, *needs: "str | Callable[[Run], object]") -> None:
+        """Starts on tables, by name, and on `cached` functions, which the caller will want in a moment."""
+        if sum(group.lines for group in self._scan.groups) > _FILLS_EVERY_CORE:
+            return
+        jobs = [
+            partial(self._ready, need) if isinstance(need, str) else partial(need, self) for need in needs
+        ]
+        self.database.meanwhile(jobs)
 
     def to_parquet(self, table: str, target: Path) -> None:
         """Streams one table into a Parquet file."""

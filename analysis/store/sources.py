@@ -79,10 +79,10 @@ def chunks(path: Path) -> Iterator[str]:
 
 def read_document(path: Path) -> Any:
     """The file's value, if it is one JSON document rather than a record a line."""
-    if re.search(r"\.(jsonl|ndjson)\b", path.name, re.I):
-        return None
     text = _decoded(path)
     head = next(text, "").lstrip()
+    if re.search(r"\.(jsonl|ndjson)\b", path.name, re.I) and not re.match(r"[\[{]\s*\n|\[\s*\{", head):
+        return None
     if not head.startswith(("[", "{")) or re.match(r"\{[^\n]*\}\s*\n\s*\S|\[[^\n]*\]\s*\n\s*\[", head):
         return None
     parts, size = [head], len(head)

@@ -159,6 +159,12 @@ def test_a_cut_json_document_keeps_its_whole_entries(journal):
     assert (lines_of(run, "steps"), lines_of(run, "rejected")) == (list(range(1, 10)), [10])
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_list_under_the_name_of_a_journal_opens(journal, indent):
+    text = json.dumps([json.loads(line) for line in LINES], indent=indent)
+    assert lines_of(open_run(journal(text.encode(), "events.jsonl")), "samples") == list(range(1, 21))
+
+
 def test_a_link_out_of_the_run_is_refused(journal, tmp_path):
     (tmp_path / "run").mkdir()
     (tmp_path / "run" / "events.jsonl").symlink_to(journal(CLEAN))
