@@ -24,6 +24,8 @@ INSTRUCTIONS = (
 class Block:
     tier: Tier
     reason: str
+    lacking: str | None = None
+    """The item that cannot be found, where that is the reason."""
     failed: Action | None = None
     """The action that kept failing, where that is the reason."""
 

@@ -32,6 +32,7 @@ class Scheduler:
         self._intention = Intention(self._write)
         self._site: Frame | None = None
         self._setbacks: Counter[str] = Counter()
+        self._woken: set[str] = set()
 
     def run(self) -> Ending:
         history = self._session.journal.history
@@ -68,26 +69,33 @@ class Scheduler:
             nearer = target.distance(after.position) < target.distance(seen.position) - 1
             self._intention.note(nearer or after.inventory[target.item] > seen.inventory[target.item])
             if after.inventory[target.item] > seen.inventory[target.item]:
-                del self._setbacks[_lacking(target.item)]
+                self._lift(_lacking(tier, target.item))
             return None
 
         if survey.to_mine:
-            block = Block(tier, _lacking(next(iter(survey.to_mine))))
-            legs = self._setbacks[block.reason]
+            block = _lacking(tier, next(iter(survey.to_mine)))
+            legs = self._setbacks[block.reason] + PROOF * (block.reason in self._woken)
             action = exploring(list(COMPASS)[legs % len(COMPASS)], seen.position, LEG + 4 * legs)
         else:
             action = survey.making()
-            block = Block(tier, f"{action.key} keeps failing", action)
+            block = Block(tier, f"{action.key} keeps failing", failed=action)
             self._site = survey.site
-        if self._setbacks[block.reason] >= 2 * PROOF:
-            return block
         if self._step(tier, action, seen) and block.failed:
-            del self._setbacks[block.reason]
+            self._lift(block)
             return None
         self._setbacks[block.reason] += 1
-        if self._setbacks[block.reason] == PROOF and not self._in_sight(block):
-            self._escalate(block)
+        if self._setbacks[block.reason] < PROOF or self._in_sight(block):
+            return None
+        if block.reason in self._woken:
+            return block
+        self._woken.add(block.reason)
+        del self._setbacks[block.reason]
+        self._escalate(block)
         return None
+
+    def _lift(self, block: Block) -> None:
+        del self._setbacks[block.reason]
+        self._woken.discard(block.reason)
 
     def _escalate(self, block: Block) -> None:
         def observe() -> Observation:
@@ -101,10 +109,11 @@ class Scheduler:
 
         self._session.say(f"Blocked: {block.reason}")
         if escalate(block, self._model, observe, resolves, self._write) and block.failed:
-            del self._setbacks[block.reason]
+            self._lift(block)
 
     def _in_sight(self, block: Block) -> bool:
-        return not block.failed and bool(self._survey(block.tier, self._bot.observe()).targets())
+        targets = self._survey(block.tier, self._bot.observe()).targets()
+        return any(target.item == block.lacking for target in targets)
 
     def _survey(self, tier: Tier, seen: Observation) -> Survey:
         site = self._site if seen.dimension == "overworld" else None
@@ -122,5 +131,5 @@ class Scheduler:
         self._session.journal.write(type, **keys)
 
 
-def _lacking(item: str) -> str:
-    return f"no {MINED[item].block} within reach"
+def _lacking(tier: Tier, item: str) -> Block:
+    return Block(tier, f"no {MINED[item].block} within reach", lacking=item)

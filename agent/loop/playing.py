@@ -21,6 +21,7 @@ from enderproof.agent.loop.session import (
     Session,
     TimeUp,
 )
+from enderproof.agent.loop.snapshot import snapshot
 from enderproof.agent.node import runtime
 from enderproof.agent.practice.server import DIFFICULTY, VERSION, Arena, whole_seed
 from enderproof.analysis.files import StrPath
@@ -30,7 +31,6 @@ from enderproof.capture.journal.writer import Journal, holds_run
 from enderproof.capture.recorder.viewer import find_chromium
 from enderproof.capture.recorder.window import Window
 
-AGENT = Path(__file__).parent.parent
 STRATEGIES = {
     "duo": {"route", "planner", "controller"},
     "ladder": {"model"},
@@ -103,8 +103,9 @@ def play(
     claims = _claims(strategy, recording) | dict(player.claims) | world
     claims |= {"withheld": practice.withhold} if practice else {}
     packages = ["game", "loop", "models", "routes", strategy, *["practice"] * arena]
-    sources = {f"agent/{package}": AGENT / package for package in packages} | dict(player.sources)
-    with Journal(folder, claims, sources, resume=player.resumable) as journal:
+    with snapshot(packages) as code:
+        journal = Journal(folder, claims, {code.name: code, **player.sources}, resume=player.resumable)
+    with journal:
         with ExitStack() as stack:
             host, port = address[:2] if address else ("", 0)
             if practice:

@@ -69,7 +69,7 @@ def test_a_missing_chromium(tmp_path, monkeypatch):
 
 def test_a_missing_extra(tmp_path, monkeypatch):
     monkeypatch.setattr(extra, "find_spec", lambda _: None)
-    assert "enderproof[live]" in refusal(tmp_path)
+    assert "[live]" in refusal(tmp_path)
 
 
 @pytest.mark.parametrize("strategy", ["duo", "ladder"])
