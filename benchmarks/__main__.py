@@ -28,7 +28,7 @@ _ANY_VERDICT = (0, 1, 3)
 def time_input(name: str, run: Path, work: Path, repeats: int) -> Results:
     results: Results = {}
     size = journal_bytes(run)
-    policy: object = work / "no-content.toml"
+    policy: object = work / ("no-video.toml" if name in ("ten hours", "4 GB") else "no-content.toml")
     if name.startswith("team"):
         policy = "team"
     repeats = 1 if name in _HUGE else repeats
@@ -90,7 +90,8 @@ def main() -> None:
     results: Results = {}
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
-        (work / "no-content.toml").write_text('extends = "speedrun"\nskip = ["video-content"]\n')
+        (work / "no-content.toml").write_text('skip = ["video-content"]')
+        (work / "no-video.toml").write_text('skip = ["video", "video-content"]\nrequire = ["world"]')
         sizes = {}
         for name in filter(MAKERS.__contains__, chosen):
             run = made(name, options.work or work, options.seed)

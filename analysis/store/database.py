@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 QUERY_LIMIT_S = 60.0
 MOST_THREADS = 8
-MOST_MEGABYTES = 5200
+MOST_MEGABYTES = 4000
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class Database:
         self.scratch = Path(tempfile.mkdtemp(prefix="enderproof-"))
         threads = _threads()
         fixed = os.environ.get("ENDERPROOF_MEMORY")
-        self._megabytes = 0 if fixed else 160 * max(threads, 2)
+        self._megabytes = 0 if fixed else 120 * max(threads, 2)
         config: dict[str, Any] = {
             "threads": threads,
             "memory_limit": fixed or f"{self._megabytes}MB",

@@ -78,7 +78,7 @@ class Scan:
             )
             self.database.execute("ALTER TABLE scan DROP texts")
             self.holding_texts = "scan_id AS rowid, * FROM rare"
-        if rare > _WORTH_MOVING:
+        elif rare > _WORTH_MOVING:
             # Joins over this many wide rows would spend their time spilling.
             self.database.widen()
 

@@ -1,4 +1,5 @@
 import gzip
+import gzip
 import shutil
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -215,3 +216,14 @@ def test_a_command_in_the_runs_own_log_counts_even_if_the_log_cannot_be_placed(s
 
 def only(check):
     return replace(load_policy("speedrun"), checks=(check,))
+
+
+def test_a_command_in_the_first_session_of_a_restarted_run_is_found(tmp_path):
+    run = shutil.copytree("fixtures/runs/arena-ladder", tmp_path / "arena-ladder")
+    assert verify(run, only("no-commands"))["no-commands"].status == "pass"
+    (rolled,) = run.glob("server/logs/*.gz")
+    lines = gzip.decompress(rolled.read_bytes()).decode().splitlines()
+    lines.append(f"{lines[-1][:10]} [Server thread/INFO]: {GIVE}")
+    rolled.write_bytes(gzip.compress("\n".join([*lines, ""]).encode()))
+    result = verify(run, only("no-commands"))["no-commands"]
+    assert (result.status, result.evidence[0].line) == ("fail", len(lines))

@@ -33,9 +33,12 @@ def view_resets(run: Run) -> list[tuple[float, float]]:
 
 class Steering:
     def __init__(self, run: Run, actor: str) -> None:
+        # Single precision is far finer than the tolerance, and halves the memory that a long run takes.
         arrays = run.arrays(
-            """SELECT t, line, abs(degrees) AS degrees, CASE WHEN dt_ms >= 0 THEN dt_ms / 1000 END AS dt,
-                      degrees(yaw % (2 * pi())) AS yaw, degrees(pitch % (2 * pi())) AS pitch
+            """SELECT t, line::UINTEGER AS line,
+                      CASE WHEN abs(degrees) > 1e9 THEN 1e9 ELSE abs(degrees) END::FLOAT AS degrees,
+                      CASE WHEN dt_ms >= 0 THEN least(dt_ms, 1e9) / 1000 END::FLOAT AS dt,
+                      degrees(yaw % (2 * pi()))::FLOAT AS yaw, degrees(pitch % (2 * pi()))::FLOAT AS pitch
                FROM turns WHERE source = 'control' AND actor = $actor AND t IS NOT NULL""",
             actor=actor,
         )
@@ -45,7 +48,7 @@ class Steering:
         self.t, self.degrees, self.dt, self.yaw, self.pitch = (
             np.ma.filled(arrays.pop(name), np.nan)[order] for name in ("t", "degrees", "dt", "yaw", "pitch")
         )
-        self.elapsed = np.diff(self.t, prepend=-np.inf)
+        self.elapsed = np.diff(self.t, prepend=-np.inf).astype(np.float32)
         # Early runs log no duration and turn once a game tick. No turn outlasts the time since the last.
         longest = np.clip(self.elapsed + TICK_S, TICK_S, LONGEST_TICK_S)
         self.seconds = np.minimum(np.nan_to_num(self.dt, nan=TICK_S), longest)
@@ -54,7 +57,7 @@ class Steering:
         for i in _first(self.degrees > BOTH_AXES * rate * self.seconds + TOLERANCE):
             yield i, f"Turned {self.degrees[i]:.1f}° in {self.seconds[i] * 1000:.0f} ms at {clock(self.t[i])}"
         yield from self._swings(rate)
-        total = np.nancumsum(self.degrees)
+        total = np.nancumsum(self.degrees, dtype=np.float64)
         turned, taken = total[BURST:] - total[:-BURST], self.t[BURST:] - self.t[:-BURST]
         for i in _first(turned > BOTH_AXES * rate * (taken + LONGEST_TICK_S) + BURST * TOLERANCE)[:1]:
             yield i + BURST, f"Turned {turned[i]:.0f}° in {taken[i]:.2f} s at {clock(self.t[i + BURST])}"
@@ -81,7 +84,7 @@ class Steering:
         timed = self.dt > 0
         # A turn that ends on its target is cut short, so the speed before is the best of the last three.
         speed = np.where(timed, (self.degrees + TOLERANCE / 10) / np.where(timed, self.seconds, 1), np.inf)
-        padded = np.concatenate([np.zeros(3), np.nan_to_num(speed, nan=np.inf, posinf=np.inf)])
+        padded = np.concatenate([np.zeros(3, np.float32), np.nan_to_num(speed, nan=np.inf, posinf=np.inf)])
         before = np.maximum(np.maximum(padded[:-3], padded[1:-2]), padded[2:-1])
         # Ticks too small to log may lie between two turns that are close in time.
         gaining = np.where(self.elapsed < 2 * TICK_S, np.maximum(self.seconds, self.elapsed), self.seconds)

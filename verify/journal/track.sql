@@ -8,8 +8,8 @@ WITH readings AS (
     UNION ALL SELECT actor, t, file, line, x, y, z, NULL, true FROM milestones WHERE name IN ('enter_nether', 'leave_nether')
     UNION ALL SELECT actor, t, file, line, x, y, z, dimension, true FROM marks WHERE kind = 'start'
 )
-SELECT t, x, y, z, line, stale,
-       CASE WHEN len($files) = 1 THEN 1 ELSE coalesce(list_position($files, file), 1) END::INTEGER AS file,
+SELECT t, x, y, z, line::UINTEGER AS line, stale,
+       CASE WHEN len($files) = 1 THEN 1 ELSE coalesce(list_position($files, file), 1) END::USMALLINT AS file,
        CASE dimension WHEN 'overworld' THEN 1 WHEN 'the_nether' THEN 2 WHEN 'the_end' THEN 3 ELSE 0 END::TINYINT AS dimension
 FROM readings
 -- Mineflayer reports the origin until the server has placed the player.

@@ -50,10 +50,13 @@ def place_logs(run: Run, paths: Sequence[Path], clues: Clues, own: bool) -> Plac
     found = [session for session in found if not (clues.certain and session.serves_other_than(clues.names))]
     lines: list[tuple[float, Entry]] = []
     zones = set(clues.zones)
-    for pool in _pools(found):
+    known: timedelta | None = None
+    # A short session may fit only once a later one has shown the zone, so each gets a second try.
+    for pool in _pools(found) * 2:
         done = {entry.path for _, entry in lines}
         told = [entry for session in pool for entry in session.entries]
-        if told[0].path in done or (lines and lines[-1][0] >= run.end_s - LAG_S):
+        whole = lines and lines[0][0] <= run.start_s + LEAD_S and lines[-1][0] >= run.end_s - LAG_S
+        if told[0].path in done or whole:
             continue
         named = (
             (own and len(found) == 1)
@@ -61,13 +64,16 @@ def place_logs(run: Run, paths: Sequence[Path], clues: Clues, own: bool) -> Plac
             or any(one.level in set(clues.names) - {DEFAULT_LEVEL} for one in pool)
         )
         offset = align(told, anchors, (start, end), zones, named)
+        if offset is None and told[0].dated and known is not None and abs(known) < timedelta(days=1):
+            offset = known
         if offset is None:
             continue
+        known = offset
         zones.add(round(offset.total_seconds()))
         for session in pool:
             timed = [((entry.time - offset - origin).total_seconds(), entry) for entry in session.entries]
             if timed[0][0] <= run.end_s and timed[-1][0] >= run.start_s - LAG_S:
-                lines += timed
+                lines = [*timed, *lines] if lines and timed[0][0] < lines[0][0] else [*lines, *timed]
     if damage and not lines:
         raise damage[0]
     return Placed(lines, str(damage[0]) if damage else _gap(run, lines)) if lines else None
