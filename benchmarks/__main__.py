@@ -34,13 +34,12 @@ def time_input(name: str, run: Path, work: Path, repeats: int) -> Results:
     repeats = 1 if name in _HUGE else repeats
 
     def timed(label: str, command: list[object], codes: tuple[int, ...] = (0,), times: int = repeats) -> None:
-        print(f"{name}: {label}", file=sys.stderr)
         results[name, label] = measure(command, times, codes)
+        print(f"{name}: {label}: {_cell(results[name, label])}", file=sys.stderr)
 
     if name == "500 runs":
         runs = sorted(run.glob("*/runs/run"))
-        for jobs in (1, os.cpu_count()):
-            timed(f"verify --jobs {jobs}", cli("verify", *runs, "--policy", policy, "--jobs", jobs), times=1)
+        timed("verify", cli("verify", *runs, "--policy", policy), times=1)
         return results
     if "steps" in name:
         timed("finding loops", cases.loop_detection(run))

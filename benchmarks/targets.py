@@ -79,7 +79,7 @@ def _team(results: Results, sizes: dict[str, int]) -> Iterator[Row]:
 
 def _campaign(results: Results, sizes: dict[str, int]) -> Iterator[Row]:
     cores = os.cpu_count() or 1
-    busy = results["500 runs", f"verify --jobs {cores}"].cores
+    busy = results["500 runs", "verify"].cores
     yield "`verify`, 500 runs", "Every core busy", f"{busy:.2f} of {cores}", busy >= 0.9 * cores
 
 

@@ -1,5 +1,4 @@
 import gzip
-import gzip
 import shutil
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
