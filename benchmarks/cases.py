@@ -17,7 +17,8 @@ _GUESSED = "CREATE TABLE e AS FROM read_json_auto(?, sample_size=-1)"
 
 
 def references(journal: Path) -> dict[str, Command]:
-    frame = "polars.DataFrame([json.loads(line) for line in open(sys.argv[1])], strict=False)"
+    # polars cannot guess one schema for these records, so the columns are named.
+    frame = "polars.DataFrame(list(map(json.loads, open(sys.argv[1]))), ['time', 'type'])"
     return {
         "Node baseline": [NODE, Path(__file__).with_name("baseline.js"), journal],
         "bare DuckDB scan": python(f"import duckdb; duckdb.execute({_FLOOR!r}, sys.argv[1:])", journal),
