@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 QUERY_LIMIT_S = 60.0
 MOST_THREADS = 8
 MOST_MEGABYTES = 4000
+_WILL_SPILL = 10**9
 
 T = TypeVar("T")
 
@@ -52,11 +53,12 @@ class _Second:
 class Database:
     """Past its memory limit it spills to `scratch`, a temporary folder that goes when it closes."""
 
-    def __init__(self) -> None:
+    def __init__(self, input_bytes: int = 0) -> None:
+        """Input that will spill anyway gets less memory, which leaves room for the arrays made from it."""
         self.scratch = Path(tempfile.mkdtemp(prefix="enderproof-"))
         threads = _threads()
         fixed = os.environ.get("ENDERPROOF_MEMORY")
-        self._megabytes = 0 if fixed else 120 * max(threads, 2)
+        self._megabytes = 0 if fixed else (120 if input_bytes > _WILL_SPILL else 200) * max(threads, 2)
         config: dict[str, Any] = {
             "threads": threads,
             "memory_limit": fixed or f"{self._megabytes}MB",

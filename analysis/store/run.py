@@ -55,7 +55,7 @@ class Run(Frames):
         self.claims = read_claims(self.folder, self.dialect)
         self.has_data = data
         self.memory: dict[object, Any] = {}
-        self.database = database = Database()
+        self.database = database = Database(sum(path.stat().st_size for path in self.journals))
         sources = prepare(self.folder, located.journals, located.logs, self.dialect, database.scratch)
         self._patience_s = (
             QUERY_LIMIT_S + sum(s.scanned.stat().st_size for s in sources) / _SLOWEST_BYTES_PER_S
