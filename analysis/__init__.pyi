@@ -1,6 +1,7 @@
 from .campaign.runs import Runs as Runs
 from .campaign.runs import open_runs as open_runs
 from .campaign.runs import sql as sql
+from .charts.chart import NoChart as NoChart
 from .charts.gallery import Charts as Charts
 from .comparison.table import Comparison as Comparison
 from .comparison.table import compare as compare
@@ -11,6 +12,7 @@ from .errors import UserError as UserError
 from .evidence import Evidence as Evidence
 from .evidence import Finding as Finding
 from .exports.writing import export as export
+from .overview.moment import Step as Step
 from .overview.moment import step as step
 from .overview.totals import Summary as Summary
 from .overview.totals import summary as summary

@@ -46,3 +46,12 @@ class Finding:
         flat = dict(vars(self))
         del flat["details"], flat["related"]
         return {**self.details, **flat, "evidence": [place.to_dict() for place in self.evidence]}
+
+
+def cited_place(row: dict[str, Any]) -> str | None:
+    """`file:line` from the JSON of a finding, a piece of evidence, or a row that cites some."""
+    cited = row if "file" in row else next(iter(row.get("evidence", ())), None)
+    if cited is None:
+        return None
+    line = cited.get("first_line") or cited.get("line")
+    return str(Evidence(cited["file"], line, None, cited.get("last_line")))

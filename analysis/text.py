@@ -33,6 +33,10 @@ def parse_clock(value: str | float) -> float:
     return hours * 3600 + minutes * 60 + seconds
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def plain(value: object, limit: int | None = None) -> str:
     """One line that cannot steer a terminal, cut to `limit` characters."""
     text = str(value)

@@ -16,6 +16,17 @@ Dialect = Annotated[
 Origin = Annotated[
     str | None, typer.Option(metavar="NAME", help="Where time is zero: recording, spawn, action or start.")
 ]
+World = Annotated[Path | None, typer.Option(metavar="DIR", help="The save or its server folder.")]
+Logs = Annotated[Path | None, typer.Option(metavar="PATH", help="A server log or a folder of them.")]
+Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Footage to use instead of the run's own.")]
+Offset = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="The video time at which run time is zero.")
+]
+Layout = Annotated[str, typer.Option(metavar="NAME", help="analysis, banner or strip.")]
+Against = Annotated[
+    Path | None, typer.Option(metavar="RUN", help="Show each split ahead of or behind this run.")
+]
+Viewpoint = Annotated[str | None, typer.Option(metavar="NAME", help="Whose view it is, in a team's run.")]
 Prices = Annotated[Path | None, typer.Option(metavar="FILE", help="Model prices, in TOML or JSON.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object for each run.")]
 Redact = Annotated[

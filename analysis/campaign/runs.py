@@ -1,6 +1,7 @@
 """Several runs behind one set of tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -87,11 +88,7 @@ def sql(
 def run_paths(paths: Paths) -> list[Path | Run]:
     """The runs named, with a folder of runs standing for those in it."""
     listed: list[Path | Run] = []
-    for path in (
-        [paths]
-        if isinstance(paths, Run) or not isinstance(paths, Iterable) or isinstance(paths, str)
-        else paths
-    ):
+    for path in [paths] if isinstance(paths, str | PathLike | Run) else paths:
         if isinstance(path, Run):
             listed.append(path)
         else:

@@ -1,6 +1,6 @@
 """Where the time went, as bars."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from enderproof.analysis.charts.sheet import GAP, Sheet
 from enderproof.analysis.charts.words import spoken
 from enderproof.analysis.forensics.ladder.tiers import tiers as climbed
 from enderproof.analysis.text import clock
-from enderproof.analysis.timing.breakdown import time_by, time_rows
+from enderproof.analysis.timing.breakdown import bucket_sums, time_by, time_rows
 
 MOST_BARS = 14
 
@@ -58,9 +58,7 @@ def funnel(reached: dict[str, int], runs: int, width: float = 7.0) -> Chart:
 def _stacked(
     sheet: Sheet, title: str, key: str, rows: list[dict[str, Any]], colours: dict[str, str] = palette.BUCKETS
 ) -> Chart:
-    sums: dict[str, defaultdict[str, float]] = {}
-    for row in rows:
-        sums.setdefault(row[key], defaultdict(float))[row["bucket"]] += row["seconds"]
+    sums = bucket_sums(rows, key)
     if not sums:
         raise sheet.lacking(f"time by {key}")
     longest = dict(Counter({name: sum(own.values()) for name, own in sums.items()}).most_common(MOST_BARS))

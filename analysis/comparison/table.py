@@ -4,6 +4,7 @@ from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from enderproof.analysis.blocks import html_tables
 from enderproof.analysis.campaign.fanout import fan_out
 from enderproof.analysis.campaign.runs import Paths, distinct_names, run_paths
 from enderproof.analysis.comparison.figures import Ends, Figures, figures
@@ -11,7 +12,6 @@ from enderproof.analysis.comparison.wording import tables, verdict_lines
 from enderproof.analysis.errors import UserError
 from enderproof.analysis.files import StrPath
 from enderproof.analysis.models.prices import Prices, as_prices
-from enderproof.analysis.overview.display import html_table
 from enderproof.analysis.store.run import Run
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         lines = "<br>".join(map(escape, verdict_lines(self.runs)))
-        return f"<p>{lines}</p>{''.join(map(html_table, tables(self.runs)))}"
+        return f"<p>{lines}</p>{html_tables(tables(self.runs))}"
 
     def _frame(self, part: str) -> "pl.DataFrame":
         import polars as pl

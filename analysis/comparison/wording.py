@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from enderproof.analysis.overview.display import Block
+from enderproof.analysis.blocks import Block
 from enderproof.analysis.text import clock, plain
 
 Row = dict[str, Any]

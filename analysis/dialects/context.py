@@ -3,12 +3,11 @@
 import json
 from collections.abc import Callable
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
 
 from enderproof.analysis.dialects.dialect import Dialect
 from enderproof.analysis.dialects.fields import Field, FieldPath
-from enderproof.analysis.dialects.peek import peek
+from enderproof.analysis.dialects.peek import first_records
 from enderproof.analysis.files import inside
 from enderproof.analysis.store.queries import literal
 from enderproof.analysis.store.sources import read_document
@@ -55,7 +54,7 @@ def _only_player(journals: list[Path], logs: list[Path]) -> str | None:
     from enderproof.analysis.serverlog.records import records
 
     names = set()
-    for record in (record for journal in journals[:12] for record in islice(peek(journal), _LOOKS)):
+    for record in first_records(journals, _LOOKS):
         if isinstance(record, dict) and record.get("type") in ("death", "advancement"):
             told = classify(str(record.get("message") or record.get("text") or "")).to_dict()
             names.add(str(record.get("player") or told.get("player") or ""))

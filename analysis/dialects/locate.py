@@ -4,14 +4,13 @@ import os
 import re
 import warnings
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from enderproof.analysis.dialects.context import in_context
 from enderproof.analysis.dialects.dialect import Dialect, builtin, load_dialect
 from enderproof.analysis.dialects.fields import lookup, parse_path, write_path
-from enderproof.analysis.dialects.peek import peek
+from enderproof.analysis.dialects.peek import first_records, peek
 from enderproof.analysis.errors import AssumptionWarning, BadDialect, NoRun
 from enderproof.analysis.files import StrPath, inside
 from enderproof.analysis.store.sources import entries
@@ -73,7 +72,7 @@ def _located(path: Path, journals: list[Path], dialect: Dialect) -> Located:
 
 def _warn_of_absent_fields(dialect: Dialect, journals: list[Path]) -> None:
     """A misspelt path would otherwise read as something that the journal does not log."""
-    peeked = [record for journal in journals[:12] for record in islice(peek(journal), _LOOKS)]
+    peeked = list(first_records(journals, _LOOKS))
     records = (
         [entry for one in peeked for entry in entries(one, dialect.records)] if dialect.records else peeked
     )
@@ -157,7 +156,7 @@ def _fits(dialect: Dialect, journals: list[Path]) -> bool:
     signs = [
         [(parse_path(key), re.compile(value, re.S)) for key, value in sign.items()] for sign in dialect.detect
     ]
-    records = (record for journal in journals[:12] for record in islice(peek(journal), _LOOKS))
+    records = first_records(journals, _LOOKS)
     return any(all(_shows(record, *part) for part in sign) for record in records for sign in signs)
 
 

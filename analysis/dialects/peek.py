@@ -18,6 +18,11 @@ def peek(path: Path) -> Iterator[Any]:
         yield from parsed(chunk.split("\n"))
 
 
+def first_records(journals: list[Path], each: int) -> Iterator[Any]:
+    """Up to `each` records from each of the first few journals."""
+    return (record for journal in journals[:12] for record in islice(peek(journal), each))
+
+
 def parsed(lines: list[str]) -> Iterator[Any]:
     for line in lines:
         try:

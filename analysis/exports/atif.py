@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, TextIO
 
+from enderproof.analysis.overview.nesting import decoded
 from enderproof.analysis.sharing.scrubber import Scrubber
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.run import Run
@@ -94,8 +95,8 @@ def _step(run: Run, row: Any, number: int, actor: str) -> Part:
 
 def _arguments(text: str | None) -> Part:
     try:
-        value = json.loads(text or "{}", parse_constant=str)
-    except (ValueError, RecursionError):
+        value = decoded(text or "{}")
+    except ValueError:
         value = text
     return value if isinstance(value, dict) else {"value": value}
 

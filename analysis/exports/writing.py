@@ -1,6 +1,7 @@
 """The `export` command's work."""
 
 import tempfile
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -52,7 +53,7 @@ def export(
     if any(isinstance(run, Run) for run in listed):
         jobs, cluster = 1, None
     work = partial(_export_one, format=format, output=target, dialect=dialect, redact=redact)
-    with _beside(target) as scratch:
+    with _beside(target) if format == "perfetto" else nullcontext("") as scratch:
         names = distinct_names(listed)
         places = [Path(scratch, str(n)) if format == "perfetto" else target for n in range(len(listed))]
         sources = [run if isinstance(run, Run) else run.absolute() for run in listed]

@@ -6,7 +6,7 @@ from typing import Any
 from enderproof.analysis.forensics.citing import Row, share
 from enderproof.analysis.forensics.team.milestones import milestones
 from enderproof.analysis.models.prices import Prices
-from enderproof.analysis.models.usage import known_sum
+from enderproof.analysis.models.usage import known_sum, priced
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.run import Run
 
@@ -39,14 +39,10 @@ def cost(run: Run, prices: Prices) -> Row:
 
 
 def _total(rows: list[Any], prices: Prices) -> Row:
-    costs = [
-        prices.cost(row.model, row.input_tokens, row.cached_tokens, row.output_tokens, row.logged_usd)
-        for row in rows
-    ]
     total = {name: known_sum(getattr(row, name) for row in rows) for name in COUNTS}
-    dollars = known_sum(costs)
+    dollars, unpriced = priced(rows, prices)
     return total | {
         "cache_share": share(total["cached_tokens"], total["input_tokens"]),
         "cost_usd": dollars and round(dollars, 6),
-        "unpriced_calls": sum(row.calls for row, one in zip(rows, costs, strict=True) if one is None),
+        "unpriced_calls": unpriced,
     }

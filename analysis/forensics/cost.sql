@@ -5,7 +5,7 @@ SELECT
     sum(input_tokens) AS input_tokens,
     sum(cached_tokens) AS cached_tokens,
     sum(output_tokens) AS output_tokens,
-    sum(cost_usd::DECIMAL(38, 12))::DOUBLE AS logged_usd
+    sum(cost_usd::DECIMAL(38, 12))::DOUBLE AS logged_cost_usd
 FROM model_calls
 GROUP BY actor, model, stretch, input_tokens IS NULL, output_tokens IS NULL, cost_usd IS NULL
 ORDER BY ALL

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from enderproof.analysis.blocks import Block, more
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.forensics.citing import Row
 from enderproof.analysis.forensics.layout import TABLES, TITLES, Table
 from enderproof.analysis.forensics.state.valuables import listed
-from enderproof.analysis.overview.display import Block
 from enderproof.analysis.text import clock
 
 LABELS = {
@@ -49,18 +49,29 @@ def worded(key: str, value: Any) -> str | None:
     return f"{round(value, 1):,}".removesuffix(".0") if isinstance(value, int | float) else str(value)
 
 
+def figures(section: Row) -> dict[str, str]:
+    """A section's known figures in words, by label."""
+    found = ((key, worded(key, value)) for key, value in section.items() if not isinstance(value, list))
+    return {label(key): words for key, words in found if words is not None}
+
+
+def tables(section: Row) -> dict[str, list[Row]]:
+    """A section's tables that have something to say, by key."""
+    return {
+        key: rows
+        for key, rows in section.items()
+        if isinstance(rows, list) and rows and not _repeats(key, rows)
+    }
+
+
 def blocks(sections: Mapping[str, Any]) -> Iterator[Block]:
     """Each section's known figures, then its tables."""
     for name, section in sections.items():
-        figures = {key: worded(key, value) for key, value in section.items() if not isinstance(value, list)}
-        tables = [
-            _table(TABLES[f"{name}.{key}"], rows)
-            for key, rows in section.items()
-            if isinstance(rows, list) and rows and TABLES[f"{name}.{key}"].shown and not _repeats(key, rows)
-        ]
-        line = "; ".join(f"{label(key)}: {value}" for key, value in figures.items() if value is not None)
+        line = "; ".join(f"{title}: {words}" for title, words in figures(section).items())
         yield Block(TITLES[name], notes=(line,))
-        yield from tables
+        for key, rows in tables(section).items():
+            if (table := TABLES[f"{name}.{key}"]).shown:
+                yield _table(table, rows)
 
 
 def _repeats(key: str, rows: list[Row]) -> bool:
@@ -77,7 +88,7 @@ def _table(table: Table, rows: list[Row]) -> Block:
         (*(worded(key, row[key]) for key in keys), *([_places(row)] if cited else [])) for row in shown
     )
     right = tuple(label(key) for key in keys if any(type(row[key]) in (int, float) for row in shown))
-    notes = (f"And {len(rows) - len(shown):,} more; --json lists them.",) if rows[table.shown :] else ()
+    notes = more(len(rows), len(shown))
     return Block(table.title, (*map(label, keys), *(["Evidence"] if cited else [])), cells, right, notes)
 
 

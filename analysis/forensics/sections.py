@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from enderproof.analysis.blocks import html_tables
 from enderproof.analysis.forensics.citing import Row
 from enderproof.analysis.forensics.claims.verdicts import claims
 from enderproof.analysis.forensics.cost import cost
@@ -16,7 +17,6 @@ from enderproof.analysis.forensics.programs.section import program_report
 from enderproof.analysis.forensics.support import supported
 from enderproof.analysis.forensics.team.section import team
 from enderproof.analysis.models.prices import Prices
-from enderproof.analysis.overview.display import html_table
 from enderproof.analysis.serverlog.assistance import assistance
 from enderproof.analysis.store.run import Run
 
@@ -32,7 +32,7 @@ class Sections(dict[str, Any]):
         return frame(self, table)
 
     def _repr_html_(self) -> str:
-        return "".join(map(html_table, blocks(self)))
+        return html_tables(blocks(self))
 
 
 def sections(run: Run, prices: Prices | None = None) -> Sections:

@@ -9,7 +9,7 @@ from enderproof.analysis.loops.citing import cited, coordinates, deed
 from enderproof.analysis.loops.detector import Loop, detect
 from enderproof.analysis.store.queries import cached
 from enderproof.analysis.store.run import Run
-from enderproof.analysis.text import plain
+from enderproof.analysis.text import counted, plain
 from enderproof.analysis.timing.partition import timelines
 from enderproof.analysis.timing.track import acting, tracks
 
@@ -92,7 +92,7 @@ def _message(loop: Loop, lap: list[Any], restarts: int) -> str:
     elif loop.place:
         times += f" at {coordinates(loop.place)}"
     if restarts:
-        times += f" across {restarts} restart{'s' * (restarts > 1)}"
+        times += f" across {counted(restarts, 'restart')}"
     errors = [step.outcome for step in lap if step.ok is False and step.outcome and step.action]
     error = f' ("{plain(errors[0].strip(), 100)}")' if errors else ""
     if loop.shape == "failing":

@@ -17,6 +17,15 @@ def known_sum(values: Iterable[Any]) -> Any:
     return sum(known) if known else None
 
 
+def priced(groups: list[Any], prices: Prices) -> tuple[float | None, int]:
+    """What some groups of like calls cost, and how many of the calls have no price."""
+    costs = [
+        prices.cost(row.model, row.input_tokens, row.cached_tokens, row.output_tokens, row.logged_cost_usd)
+        for row in groups
+    ]
+    return known_sum(costs), sum(row.calls for row, cost in zip(groups, costs, strict=True) if cost is None)
+
+
 @cached
 def latencies(run: Run) -> list[Any]:
     return run.rows(query(__file__, "latency"))
@@ -28,20 +37,12 @@ def usage(run: Run, prices: Prices) -> list[dict[str, Any]]:
     totals = []
     for (model, role), group in groupby(run.rows(query(__file__, "usage")), lambda row: row[:2]):
         rows = list(group)
-        costs = [
-            prices.cost(model, row.input_tokens, row.cached_tokens, row.output_tokens, row.logged_cost_usd)
-            for row in rows
-        ]
+        cost, unpriced = priced(rows, prices)
         latency = spread.get((model, role))
         totals.append(
             {"model": model, "role": role}
             | {name: known_sum(getattr(row, name) for row in rows) for name in SUMMED}
-            | {
-                "cost_usd": known_sum(costs),
-                "unpriced_calls": sum(
-                    row.calls for row, cost in zip(rows, costs, strict=True) if cost is None
-                ),
-            }
+            | {"cost_usd": cost, "unpriced_calls": unpriced}
             | {f"latency_{name}": getattr(latency, name, None) for name in ("median_s", "p95_s", "max_s")}
         )
     return totals

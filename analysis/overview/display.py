@@ -2,39 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
-from enderproof.analysis.evidence import Evidence
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.blocks import Block, more
+from enderproof.analysis.evidence import cited_place
+from enderproof.analysis.text import clock, counted
+from enderproof.analysis.timing.breakdown import bucket_sums
 from enderproof.analysis.timing.partition import BUCKETS
 
 Data = dict[str, Any]
 
 SHOWN = 8
 ACTIONS_SHOWN = 5
+NO_CLOCK = "The journal has no clock, so times are unknown."
 ORIGINS = {"recording": "the start of recording", "spawn": "spawn", "action": "the first action"}
-
-
-class Block(NamedTuple):
-    """A title, a table whose `right` columns hold figures, and notes. None in a cell is unknown."""
-
-    title: str
-    headers: tuple[str, ...] = ()
-    rows: tuple[tuple[object, ...], ...] = ()
-    right: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-
-    def without(self, header: str, condition: bool) -> "Block":
-        if not condition:
-            return self
-        i = self.headers.index(header)
-        rows = tuple(row[:i] + row[i + 1 :] for row in self.rows)
-        return self._replace(headers=self.headers[:i] + self.headers[i + 1 :], rows=rows)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def headline(data: Data) -> list[str]:
@@ -44,18 +25,22 @@ def headline(data: Data) -> list[str]:
     if data["duplicates"]:
         counts.append(f"{counted(data['duplicates'], 'repeated line')} left out")
     if data["elapsed_s"] is None:
-        return [", ".join(counts), "The journal has no clock, so times are unknown."]
+        return [", ".join(counts), NO_CLOCK]
     span = f"{clock(data['elapsed_s'])} elapsed"
     if data["gaps"]:
         span += f": {clock(data['active_s'])} active, {clock(data['offline_s'])} offline"
         span += f" in {counted(len(data['gaps']), 'gap')}"
-    return [", ".join(counts), f"{span}. Times count from {ORIGINS.get(data['origin'], 'the first record')}."]
+    return [", ".join(counts), f"{span}. {origin(data)}"]
+
+
+def origin(data: Data) -> str:
+    return f"Times count from {ORIGINS.get(data['origin'], 'the first record')}."
 
 
 def blocks(data: Data) -> Iterator[Block]:
     if data["rejected"]:
         rows = tuple((f"{row['file']}:{row['line']}", row["reason"]) for row in data["rejected"][:SHOWN])
-        yield Block("Unreadable lines", ("Line", "Reason"), rows, notes=_more(data["rejected_count"]))
+        yield Block("Unreadable lines", ("Line", "Reason"), rows, notes=more(data["rejected_count"], SHOWN))
     if data["time"]:
         watching = _watching(data)
         played = [row for row in data["time"] if row["actor"] not in watching]
@@ -66,11 +51,13 @@ def blocks(data: Data) -> Iterator[Block]:
     if any(row["family"] for row in data["actions"]):
         yield _actions(data["actions"]).without("Actor", len(data["actors"]) < 2)
     if data["splits"]:
-        splits = tuple((row["name"], _time(row["t"]), row["actor"], _place(row)) for row in data["splits"])
+        splits = tuple(
+            (row["name"], _time(row["t"]), row["actor"], cited_place(row)) for row in data["splits"]
+        )
         block = Block("Splits", ("Split", "At", "Actor", "Evidence"), splits, ("At",))
         yield block.without("Actor", len(data["actors"]) < 2)
     yield findings_table(data["findings"], SHOWN, bool(data["steps"]))
-    yield _models(data)
+    yield models_table(data)
 
 
 def findings_table(findings: list[Data], limit: int = 50, has_steps: bool = True) -> Block:
@@ -89,7 +76,7 @@ def findings_table(findings: list[Data], limit: int = 50, has_steps: bool = True
             _time(row["seconds"], 0),
             row["actor"],
             row["message"],
-            _place(row),
+            cited_place(row),
         )
         for row in _worst_of_each_kind(findings, limit)
     )
@@ -110,27 +97,6 @@ def _worst_of_each_kind(findings: list[Data], limit: int) -> list[Data]:
     return [findings[i] for i in sorted(i for _, i in sorted(turns)[:limit])]
 
 
-def html_table(block: Block) -> str:
-    def cells(tag: str, values: tuple[object, ...]) -> str:
-        sides = ("right" if header in block.right else "left" for header in block.headers)
-        texts = (_html("unknown" if value is None else value) for value in values)
-        row = "".join(
-            f'<{tag} style="text-align:{side}">{text}</{tag}>'
-            for side, text in zip(sides, texts, strict=True)
-        )
-        return f"<tr>{row}</tr>"
-
-    body = "".join(cells("td", row) for row in block.rows)
-    table = f"<table><thead>{cells('th', block.headers)}</thead><tbody>{body}</tbody></table>" if body else ""
-    notes = "".join(f"<p>{_html(note)}</p>" for note in block.notes)
-    # Jupyter would otherwise typeset the text between two dollar signs.
-    return f'<div class="tex2jax_ignore mathjax_ignore"><h4>{_html(block.title)}</h4>{table}{notes}</div>'
-
-
-def _html(value: object) -> str:
-    return escape(plain(value, 400))
-
-
 def _time(seconds: float | None, digits: int = 1) -> str | None:
     return None if seconds is None else clock(seconds, digits)
 
@@ -143,18 +109,8 @@ def _cost(usd: float | None, partial: bool) -> str | None:
     return None if usd is None else f"{'≥ ' * partial}${usd:,.{4 if 0 < usd < 0.1 else 2}f}"
 
 
-def _place(row: Data) -> str:
-    return str(Evidence(row["file"], row.get("first_line") or row.get("line"), None, row.get("last_line")))
-
-
-def _more(total: int, shown: int = SHOWN) -> tuple[str, ...]:
-    return (f"And {total - shown:,} more; --json lists them.",) if total > shown else ()
-
-
 def _buckets(title: str, rows: list[Data], key: str, notes: tuple[str, ...] = ()) -> Block:
-    sums: dict[str, defaultdict[str, float]] = {}
-    for row in rows:
-        sums.setdefault(row[key], defaultdict(float))[row["bucket"]] += row["seconds"]
+    sums = bucket_sums(rows, key)
     used = [bucket for bucket in BUCKETS if any(bucket in own for own in sums.values())]
     longest = sorted(sums, key=lambda name: -sum(sums[name].values()))[: 2 * SHOWN]
 
@@ -172,7 +128,7 @@ def _buckets(title: str, rows: list[Data], key: str, notes: tuple[str, ...] = ()
         if name in longest
     )
     figures = ("Total", *(bucket.capitalize() for bucket in used))
-    return Block(title, (key.capitalize(), *figures), table, figures, (*_more(len(sums), 2 * SHOWN), *notes))
+    return Block(title, (key.capitalize(), *figures), table, figures, (*more(len(sums), 2 * SHOWN), *notes))
 
 
 def _watching(data: Data) -> list[str]:
@@ -209,12 +165,10 @@ def _actions(actions: list[Data]) -> Block:
         for row in actions[:ACTIONS_SHOWN]
     )
     figures = ("Time", "Steps", "Failed", "Unmoved")
-    return Block(
-        "By action", ("Action", "Actor", *figures), rows, figures, _more(len(actions), ACTIONS_SHOWN)
-    )
+    return Block("By action", ("Action", "Actor", *figures), rows, figures, more(len(actions), ACTIONS_SHOWN))
 
 
-def _models(data: Data) -> Block:
+def models_table(data: Data) -> Block:
     title = "When the model stepped in"
     if not data["models"]:
         return Block(title, notes=("Unknown: the journal logs no model call.", *_consultation(data)))

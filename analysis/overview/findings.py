@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from enderproof.analysis.blocks import html_tables
 from enderproof.analysis.evidence import Finding
 from enderproof.analysis.forensics.incidents import incidents
 from enderproof.analysis.loops.circles import loops
 from enderproof.analysis.loops.deaths import death_chains
 from enderproof.analysis.loops.stalls import stalls
-from enderproof.analysis.overview.display import findings_table, html_table
+from enderproof.analysis.overview.display import findings_table
 from enderproof.analysis.overview.frames import frame
 from enderproof.analysis.store.queries import cached
 from enderproof.analysis.store.run import Run
@@ -28,7 +29,7 @@ class Findings(list[Finding]):
         return frame("findings", [finding.to_dict() for finding in self])
 
     def _repr_html_(self) -> str:
-        return html_table(findings_table([finding.to_dict() for finding in self]))
+        return html_tables([findings_table([finding.to_dict() for finding in self])])
 
 
 @cached

@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from enderproof.analysis.blocks import Block, html_tables
 from enderproof.analysis.errors import UserError
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.files import StrPath
-from enderproof.analysis.overview.display import Block, html_table
 from enderproof.analysis.overview.nesting import decoded
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.run import Run, as_run
@@ -110,7 +110,7 @@ class Step:
         return Block("Observation", ("", ""), tuple(rows))
 
     def _repr_html_(self) -> str:
-        return "".join(map(html_table, self.blocks()))
+        return html_tables(self.blocks())
 
 
 def _words(*parts: object) -> str | None:

@@ -6,13 +6,14 @@ from html import escape
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+from enderproof.analysis.blocks import html_tables
 from enderproof.analysis.files import StrPath
 from enderproof.analysis.forensics.sections import sections
 from enderproof.analysis.models.calls import calls
 from enderproof.analysis.models.consultation import consultation, overlap
 from enderproof.analysis.models.prices import Prices, as_prices
 from enderproof.analysis.models.usage import usage
-from enderproof.analysis.overview.display import blocks, headline, html_table
+from enderproof.analysis.overview.display import blocks, headline
 from enderproof.analysis.overview.findings import findings
 from enderproof.analysis.overview.frames import frame
 from enderproof.analysis.store.queries import query
@@ -95,7 +96,7 @@ class Summary:
     def _repr_html_(self) -> str:
         title = f"<h3>{escape(plain(self.run.name))} ({self._data['provenance']})</h3>"
         lines = "<br>".join(map(escape, headline(self._data)))
-        return f"{title}<p>{lines}</p>{''.join(map(html_table, blocks(self._data)))}"
+        return f"{title}<p>{lines}</p>{html_tables(blocks(self._data))}"
 
 
 def summary(

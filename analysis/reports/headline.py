@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from enderproof.analysis.charts.words import dollars, rounded, spoken
 from enderproof.analysis.models.usage import known_sum
-from enderproof.analysis.overview.display import ORIGINS, counted
+from enderproof.analysis.overview.display import NO_CLOCK
 from enderproof.analysis.reports.facts import Facts
-from enderproof.analysis.text import clock
+from enderproof.analysis.text import clock, counted
 from enderproof.analysis.timing.partition import BUCKETS
 from enderproof.analysis.timing.splits import NAMES
 
@@ -122,11 +122,7 @@ def cautions(facts: Facts) -> list[str]:
     if data["drafted"]:
         found.append("The journal's format was guessed. Review the guess with `enderproof dialect`.")
     if data["elapsed_s"] is None:
-        found.append("The journal has no clock, so times are unknown.")
+        found.append(NO_CLOCK)
     if data["rejected_count"]:
         found.append(f"{counted(data['rejected_count'], 'line')} of the journal could not be read.")
     return found
-
-
-def origin(facts: Facts) -> str:
-    return f"Times count from {ORIGINS.get(facts.data['origin'], 'the first record')}."

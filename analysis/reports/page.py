@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 
 from markupsafe import Markup
 
+from enderproof.analysis.evidence import cited_place
+from enderproof.analysis.overview.display import origin
 from enderproof.analysis.reports import headline, tables
 from enderproof.analysis.reports.facts import Facts, Row
 from enderproof.analysis.reports.losses import losses
@@ -52,12 +54,12 @@ def _context(facts: Facts) -> Row:
         "shares": headline.shares(facts),
         "tally": headline.tally(facts),
         "cautions": headline.cautions(facts),
-        "origin": headline.origin(facts),
+        "origin": origin(facts.data),
         "losses": losses(facts),
         "groups": groups,
         "kinds": Counter(finding["kind"] for finding in facts.data["findings"]).most_common(),
         "model_table": model_table,
         "model_notes": model_notes,
         "sections": tables.long_run(facts),
-        "place": tables.place,
+        "place": cited_place,
     }

@@ -11,8 +11,7 @@ from markupsafe import Markup, escape
 
 from enderproof.analysis.charts import palette
 from enderproof.analysis.charts.words import dollars, spoken
-from enderproof.analysis.overview.display import counted
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.text import clock, counted, plain
 
 SIGNATURE = "<!-- Written by enderproof report -->"
 """Near the top of every report, so that one is known from a file of the run's own."""

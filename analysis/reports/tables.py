@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from enderproof.analysis.evidence import Evidence
-from enderproof.analysis.forensics.display import label, worded
+from enderproof.analysis.evidence import cited_place
+from enderproof.analysis.forensics.display import figures, label, tables, worded
 from enderproof.analysis.forensics.layout import TABLES, TITLES
-from enderproof.analysis.overview.display import blocks
+from enderproof.analysis.overview.display import models_table
 from enderproof.analysis.reports.facts import Facts, Row
 
 MOST_ROWS = 1000
@@ -43,22 +43,15 @@ def table(facts: Facts, title: str, rows: list[Row], columns: str, folded: bool 
     keys = [key for key in keys if facts.team or key != "actor"]
     headers = [_HEADERS.get(key) or label(key) for key in keys]
     numeric = [any(type(row.get(key)) in (int, float) for row in shown) for key in keys]
-    cited = any(map(place, shown))
+    cited = any(map(cited_place, shown))
     lines = [
-        Line([*(_cell(key, row) for key in keys), *[place(row)] * cited], row.get("t"), row.get("actor"))
+        Line(
+            [*(_cell(key, row) for key in keys), *[cited_place(row)] * cited], row.get("t"), row.get("actor")
+        )
         for row in shown
     ]
     right = {header for header, figure in zip(headers, numeric, strict=True) if figure}
     return Table(title, [*headers, *["Evidence"] * cited], lines, right, len(rows), folded)
-
-
-def place(row: Row) -> str | None:
-    """`file:line` of a finding, a piece of evidence, or a row that cites some."""
-    cited = row if "file" in row else next(iter(row.get("evidence", ())), None)
-    if cited is None:
-        return None
-    line = cited.get("first_line") or cited.get("line")
-    return str(Evidence(cited["file"], line, None, cited.get("last_line")))
 
 
 def _cell(key: str, row: Row) -> str | None:
@@ -73,28 +66,14 @@ def _cell(key: str, row: Row) -> str | None:
 def long_run(facts: Facts) -> dict[str, Section]:
     """The ladder, team, fight and other sections that the journal supports."""
     return {
-        name: Section(TITLES[name], _figures(section), list(_tables(facts, name, section)))
+        name: Section(TITLES[name], figures(section), list(_tables(facts, name, section)))
         for name, section in facts.sections.items()
     }
 
 
-def _figures(section: Row) -> dict[str, str]:
-    figures = {
-        label(key): worded(key, value) for key, value in section.items() if not isinstance(value, list)
-    }
-    return {name: value for name, value in figures.items() if value is not None}
-
-
 def _tables(facts: Facts, name: str, section: Row) -> Iterator[Table]:
-    for key, rows in section.items():
-        if not isinstance(rows, list) or not rows or key == "by_model":
-            continue
-        # A breakdown with one row says no more than the figures above it, unless that row names something.
-        if (
-            key.startswith("by_")
-            and len(rows) == 1
-            and (key == "by_agent" or None in [*rows[0].values()][:1])
-        ):
+    for key, rows in tables(section).items():
+        if key == "by_model":
             continue
         layout = TABLES[f"{name}.{key}"]
         dropped = {*layout.hidden.split(), *["text"] * facts.safe.redact}
@@ -105,7 +84,7 @@ def _tables(facts: Facts, name: str, section: Row) -> Iterator[Table]:
 
 def models(facts: Facts) -> tuple[Table, tuple[str, ...]]:
     """The table and the remarks that `summary` ends with."""
-    *_, block = blocks(facts.data)
+    block = models_table(facts.data)
     lines = [Line([None if cell is None else str(cell) for cell in row]) for row in block.rows]
     return Table("", list(block.headers), lines, set(block.right), len(lines)), block.notes
 

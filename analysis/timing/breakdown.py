@@ -49,6 +49,14 @@ def time_by(run: Run, what: str) -> Rows:
     return rows
 
 
+def bucket_sums(rows: Rows, key: str) -> dict[str, defaultdict[str, float]]:
+    """The seconds in each bucket, for each `actor`, `stage` or `dimension` of such rows."""
+    sums: dict[str, defaultdict[str, float]] = {}
+    for row in rows:
+        sums.setdefault(row[key], defaultdict(float))[row["bucket"]] += row["seconds"]
+    return sums
+
+
 def action_rows(run: Run) -> Rows:
     """By action family, longest first. `unchanged` counts steps that ended where they began."""
     return [row._asdict() for row in run.rows(query(__file__, "actions"), limit=FAMILY_LIMIT)]

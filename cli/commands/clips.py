@@ -6,24 +6,23 @@ from typing import Annotated
 import typer
 
 from enderproof.cli import options
-from enderproof.cli.commands.overlay import Actor, Against, Layout, Offset, Video
 
 
 def command(
     run: options.Run,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A folder for the clips.")],
-    layout: Layout = "analysis",
+    layout: options.Layout = "analysis",
     before: Annotated[float, typer.Option(metavar="SECONDS", help="Shown before each moment.")] = 5.0,
     after: Annotated[float, typer.Option(metavar="SECONDS", help="Shown after it.")] = 5.0,
     policy: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="Whose failed checks to clip.")
     ] = "speedrun",
-    world: Annotated[Path | None, typer.Option(metavar="DIR", help="The save, for those checks.")] = None,
-    against: Against = None,
-    video: Video = None,
-    offset: Offset = None,
+    world: options.World = None,
+    against: options.Against = None,
+    video: options.Video = None,
+    offset: options.Offset = None,
     sync: Annotated[bool, typer.Option(help="Place the video by its camera turns.")] = True,
-    actor: Actor = None,
+    actor: options.Viewpoint = None,
     dialect: options.Dialect = None,
     origin: options.Origin = None,
 ) -> None:

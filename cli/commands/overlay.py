@@ -7,16 +7,6 @@ import typer
 
 from enderproof.cli import options
 
-Layout = Annotated[str, typer.Option(metavar="NAME", help="analysis, banner or strip.")]
-Against = Annotated[
-    Path | None, typer.Option(metavar="RUN", help="Show each split ahead of or behind this run.")
-]
-Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Footage to use instead of the run's own.")]
-Offset = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="The video time at which run time is zero.")
-]
-Actor = Annotated[str | None, typer.Option(metavar="NAME", help="Whose view it is, in a team's run.")]
-
 
 def command(
     run: options.Run,
@@ -29,7 +19,7 @@ def command(
             help="Video (.mp4 .mov .mkv), image (.png .jpg) or subtitles (.vtt .srt).",
         ),
     ],
-    layout: Layout = "analysis",
+    layout: options.Layout = "analysis",
     start: Annotated[
         str | None, typer.Option("--from", metavar="TIME", help="Begin at this run time.")
     ] = None,
@@ -37,19 +27,19 @@ def command(
     at: Annotated[
         str | None, typer.Option(metavar="TIME", help="The frame for an image. Default: a contact sheet.")
     ] = None,
-    against: Against = None,
+    against: options.Against = None,
     subtitles: Annotated[
         bool, typer.Option("--subtitles", help="Copy the video and add a subtitle track, which is quick.")
     ] = False,
-    video: Video = None,
-    offset: Offset = None,
+    video: options.Video = None,
+    offset: options.Offset = None,
     sync: Annotated[
         bool | None,
         typer.Option(
             help="Place the video by its camera turns. Default: yes, but not to subtitle the run's own."
         ),
     ] = None,
-    actor: Actor = None,
+    actor: options.Viewpoint = None,
     crf: Annotated[int, typer.Option(metavar="N", help="Quality, from 1 (best) to 51.")] = 26,
     dialect: options.Dialect = None,
     origin: options.Origin = None,

@@ -1,3 +1,6 @@
+"""`enderproof record`."""
+
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -25,8 +28,6 @@ def command(
       enderproof record runs/demo --viewer http://127.0.0.1:3007
       enderproof record runs/demo --window "Minecraft 1.16.5"
     """
-    import signal
-
     from enderproof.analysis.text import plain
     from enderproof.capture.recorder.standalone import record
 

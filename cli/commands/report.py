@@ -1,34 +1,32 @@
+"""`enderproof report`."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from enderproof.cli.options import Cluster, Dialect, Jobs, Origin, Prices, Redact, Runs
+from enderproof.cli import options
 
 
 def command(
-    runs: Runs,
+    runs: options.Runs,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .html or .md file.")],
     policy: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="As for verify, or none to leave the verdict out.")
     ] = "speedrun",
-    world: Annotated[Path | None, typer.Option(metavar="DIR", help="The save or its server folder.")] = None,
-    video: Annotated[Path | None, typer.Option(metavar="FILE", help="The recording.")] = None,
-    logs: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="A server log or a folder of them.")
-    ] = None,
-    offset: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="The video time at which run time is zero.")
-    ] = None,
-    dialect: Dialect = None,
-    origin: Origin = None,
-    prices: Prices = None,
+    world: options.World = None,
+    video: options.Video = None,
+    logs: options.Logs = None,
+    offset: options.Offset = None,
+    dialect: options.Dialect = None,
+    origin: options.Origin = None,
+    prices: options.Prices = None,
     embed_video: Annotated[
         bool, typer.Option("--embed-video", help="Put the video in the page, instead of a link to it.")
     ] = False,
-    redact: Redact = False,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
+    redact: options.Redact = False,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
 ) -> None:
     """Write a run's report, or a campaign page over several runs.
 

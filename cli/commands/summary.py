@@ -1,8 +1,14 @@
-from enderproof.cli.options import Dialect, Json, Origin, Prices, Runs
+"""`enderproof summary`."""
+
+from enderproof.cli import options
 
 
 def command(
-    runs: Runs, dialect: Dialect = None, origin: Origin = None, prices: Prices = None, json: Json = False
+    runs: options.Runs,
+    dialect: options.Dialect = None,
+    origin: options.Origin = None,
+    prices: options.Prices = None,
+    json: options.Json = False,
 ) -> None:
     """Show where the time went, what looped, and when the model stepped in.
 

@@ -1,35 +1,33 @@
+"""`enderproof verify`."""
+
 import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from enderproof.cli.options import Cluster, Dialect, Jobs, Json, Origin, Runs
+from enderproof.cli import options
 
 
 def command(
-    runs: Runs,
+    runs: options.Runs,
     policy: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="speedrun, strict, ladder, team or a TOML file.")
     ] = "speedrun",
-    world: Annotated[Path | None, typer.Option(metavar="DIR", help="The save or its server folder.")] = None,
-    video: Annotated[Path | None, typer.Option(metavar="FILE", help="The recording.")] = None,
-    logs: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="A server log or a folder of them.")
-    ] = None,
+    world: options.World = None,
+    video: options.Video = None,
+    logs: options.Logs = None,
     deep: Annotated[bool, typer.Option("--deep", help="Decode every frame of the video.")] = False,
-    offset: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="The video time at which run time is zero.")
-    ] = None,
-    dialect: Dialect = None,
-    origin: Origin = None,
-    json: Json = False,
+    offset: options.Offset = None,
+    dialect: options.Dialect = None,
+    origin: options.Origin = None,
+    json: options.Json = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Show every check and every place.")
     ] = False,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
 ) -> None:
     """Say whether a run happened as claimed.
 

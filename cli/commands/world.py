@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from enderproof.cli.options import Json
+from enderproof.cli import options
 
 
 def command(
@@ -14,7 +14,7 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="A server log or a folder of them. By default, the server's logs/."),
     ] = None,
-    json: Json = False,
+    json: options.Json = False,
 ) -> None:
     """Show what a save or a server's folder proves.
 

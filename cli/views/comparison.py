@@ -2,8 +2,8 @@
 
 from enderproof.analysis.comparison.table import Comparison
 from enderproof.analysis.comparison.wording import tables, verdict_lines
+from enderproof.cli.views.blocks import show_blocks
 from enderproof.cli.views.machine import print_json
-from enderproof.cli.views.summary import show_blocks
 from enderproof.cli.views.terminal import console
 
 

@@ -1,15 +1,13 @@
-"""A summary and a step, as the terminal shows them."""
-
-from collections.abc import Iterable
+"""A summary, as the terminal shows it."""
 
 from rich.console import Console
 from rich.text import Text
 
-from enderproof.analysis.overview.display import Block, blocks, headline
+from enderproof.analysis.forensics import display as long_run
+from enderproof.analysis.overview.display import blocks, headline
 from enderproof.analysis.overview.totals import Summary
 from enderproof.analysis.text import plain
-from enderproof.cli.views import forensics
-from enderproof.cli.views.terminal import table
+from enderproof.cli.views.blocks import show_blocks
 
 
 def show(console: Console, summary: Summary) -> None:
@@ -20,29 +18,4 @@ def show(console: Console, summary: Summary) -> None:
         console.print(line)
     console.print()
     show_blocks(console, blocks(data))
-    forensics.show(console, summary.sections)
-
-
-def show_blocks(console: Console, parts: Iterable[Block]) -> None:
-    for block in parts:
-        console.print(Text(plain(block.title), "bold cyan"))
-        if "Finding" in block.headers:
-            _show_findings(console, block)
-        elif block.rows:
-            made = table(block.headers, block.rows, block.right)
-            made.show_header = any(block.headers)
-            console.print(made)
-        for note in block.notes:
-            console.print(plain(note, 400))
-        console.print()
-
-
-def _show_findings(console: Console, block: Block) -> None:
-    """A sentence needs the whole width, which a table cell would not give it."""
-    for kind, start, lost, actor, message, place in block.rows:
-        when = "".join(f"  {label} {value}" for label, value in (("lost", lost), ("at", start)) if value)
-        console.print(
-            Text.assemble((plain(kind), "bold yellow"), when, (f"  {plain(actor)}  {plain(place)}", "dim"))
-        )
-        for line in Text(plain(message, 600)).wrap(console, console.width - 2):
-            console.print(f"  {line.plain.rstrip()}")
+    show_blocks(console, long_run.blocks(summary.sections), nested=True)

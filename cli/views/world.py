@@ -31,10 +31,10 @@ def show(console: Console, world: dict[str, Any]) -> None:
         console.print(table(["Time", "Line", "By", "Command"], rows))
     if world["assistance"]:
         console.print(Text("\nAssistance", "bold"))
-        console.print(assistance_table(world["assistance"]))
+        console.print(_assistance(world["assistance"]))
 
 
-def assistance_table(graded: Sequence[dict[str, Any]]) -> Table:
+def _assistance(graded: Sequence[dict[str, Any]]) -> Table:
     """Takes `Graded.to_dict()` values. A long list is cut to the first time of each speedrun split."""
     shown = graded
     if len(graded) > ROWS:

@@ -1,4 +1,5 @@
 import json
+import os
 from collections import defaultdict
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ import pytest
 
 from enderproof.analysis.errors import UserError
 from enderproof.analysis.exports.writing import FORMATS, export
+from enderproof.analysis.overview.moment import step
 from enderproof.analysis.store.run import open_run
 
 FIXTURE = "fixtures/runs/nether-final-08"
@@ -98,3 +100,21 @@ def test_evidence_is_never_overwritten(team):
     with pytest.raises(UserError, match="is evidence"):
         export(team, "perfetto", team)
     assert team.read_bytes() == before
+
+
+@pytest.mark.parametrize("format", ["parquet", "atif"])
+def test_a_folder_export_writes_nothing_beside_its_folder(format, team, tmp_path):
+    """The folder above, such as /home, may be closed to the user."""
+    (tmp_path / "out").mkdir()
+    os.utime(tmp_path, (0, 0))
+    assert export(team, format, tmp_path / "out")
+    assert tmp_path.stat().st_mtime == 0
+
+
+def test_a_number_too_large_for_a_float_is_unknown(tmp_path):
+    path = tmp_path / "bot.jsonl"
+    line = '{"time": 179000000%d, "action": "dig", "args": {"depth": 1e999}, "seen": {"far": 1e999}}\n'
+    path.write_text("".join(line % n for n in range(3)))
+    (written,) = export(path, "atif", tmp_path / "out.json")
+    assert json.loads(written.read_text())["steps"][1]["tool_calls"][0]["arguments"] == {"depth": None}
+    assert step(path, 1).seen == {"far": None}

@@ -7,11 +7,12 @@ import pytest
 from rich.console import Console
 
 from enderproof.analysis.errors import UserError
+from enderproof.analysis.forensics.display import blocks
 from enderproof.analysis.forensics.incidents import incidents
 from enderproof.analysis.forensics.layout import TABLES
 from enderproof.analysis.forensics.sections import sections
 from enderproof.analysis.store.run import as_run
-from enderproof.cli.views.forensics import show
+from enderproof.cli.views.blocks import show_blocks
 from tests.longruns.handmade import at, ladder_run
 
 
@@ -54,7 +55,7 @@ def test_a_plain_run_has_no_section_and_loads_no_parser(tmp_path):
 def test_journal_text_stays_text(pair):
     pair.log(5, "ann", "milestone", name="[red]<b>x\x1b[2J")
     found, screen = sections(pair.open()), io.StringIO()
-    show(Console(file=screen, width=120), found)
+    show_blocks(Console(file=screen, width=120), blocks(found))
     assert "[red]<b>x" in screen.getvalue()
     assert "\x1b" not in screen.getvalue()
     assert "&lt;b&gt;" in found._repr_html_()
@@ -78,5 +79,5 @@ def test_fields_of_the_wrong_kind_break_nothing(pair, junk):
     run = pair.open()
     found = sections(run)
     json.dumps([found, [one.to_dict() for one in incidents(run)]], allow_nan=False)
-    show(Console(file=io.StringIO()), found)
+    show_blocks(Console(file=io.StringIO()), blocks(found))
     assert found["casualties"]["deaths"] == 1
