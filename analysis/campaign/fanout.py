@@ -106,13 +106,13 @@ def _on_cluster(attempt: Callable[[Item], Any], items: Sequence[Item], address: 
 
 
 def _with_progress(outcomes: Iterator[Any], total: int) -> Iterator[Any]:
-    if total < 2 or not sys.stderr.isatty():
+    if not sys.stderr.isatty():
         yield from outcomes
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
-    with Progress(
-        console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
-    ) as progress:
-        yield from progress.track(outcomes, total, description="Runs")
+    columns = SpinnerColumn(), "Runs", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    screen, shared = Console(stderr=True), sys.stdout.isatty()
+    with Progress(*columns, console=screen, transient=True, redirect_stdout=shared) as progress:
+        yield from progress.track(outcomes, total)

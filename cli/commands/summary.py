@@ -17,6 +17,7 @@ def command(
       enderproof summary runs/nether-final-08
       enderproof summary agent.jsonl --prices prices.toml --json
     """
+    from enderproof.analysis.campaign.fanout import fan_out
     from enderproof.analysis.campaign.runs import run_paths
     from enderproof.analysis.errors import UserError
     from enderproof.analysis.models.prices import as_prices
@@ -25,11 +26,12 @@ def command(
 
     price_list, problems = as_prices(prices), []
     for run in run_paths(runs):
-        try:
-            result = summary(run, dialect, origin, price_list)
-        except UserError as error:
-            problems.append(str(error))
+        (result,) = fan_out(lambda path: summary(path, dialect, origin, price_list), [run])
+        if isinstance(result, UserError):
+            problems.append(str(result))
             continue
+        if isinstance(result, Exception):
+            raise result
         if json:
             print_json(result.data)
         else:
