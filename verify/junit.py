@@ -1,10 +1,12 @@
 """Verdicts as JUnit XML: a suite for each run and a test case for each check."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
+from enderproof.analysis.errors import UserError
 from enderproof.analysis.files import replacing
 from enderproof.analysis.text import plain
 from enderproof.verify.outcome import Status
@@ -14,9 +16,11 @@ _TAGS = {Status.FAIL: "failure", Status.UNPROVEN: "error", Status.SKIPPED: "skip
 
 
 def write_junit(verdicts: Sequence[Verdict], target: Path) -> None:
-    root = Element(
-        "testsuites", _counts([one for verdict in verdicts for one in verdict.checks]), name="enderproof"
-    )
+    _guard(target, verdicts)
+    totals = _counts([one for verdict in verdicts for one in verdict.checks])
+    # The schema that Jenkins validates against has this count on a suite only.
+    del totals["skipped"]
+    root = Element("testsuites", totals, name="enderproof")
     for verdict in verdicts:
         suite = SubElement(root, "testsuite", _counts(verdict.checks), name=_legal(verdict.run))
         properties = SubElement(suite, "properties")
@@ -27,6 +31,15 @@ def write_junit(verdicts: Sequence[Verdict], target: Path) -> None:
     indent(root)
     with replacing(target) as partial:
         ElementTree(root).write(partial, encoding="utf-8", xml_declaration=True)
+
+
+def _guard(target: Path, verdicts: Sequence[Verdict]) -> None:
+    """Of the files in a run, only an earlier report is replaced."""
+    if target.suffix.lower() == ".xml" or not os.path.isfile(target):  # noqa: PTH113 (overlong names)
+        return
+    folders = (Path(verdict.folder).resolve() for verdict in verdicts if verdict.folder)
+    if any(map(target.resolve().is_relative_to, folders)):
+        raise UserError(f"{target} is a file of the run. Choose another path, or one that ends in .xml.")
 
 
 def _add_case(suite: Element, verdict: Verdict, result: Result) -> None:

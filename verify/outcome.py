@@ -61,8 +61,8 @@ def judge(faults: Iterable[tuple[str, Evidence]], examined: int, agreed: str) ->
     found = list(faults)
     if not found:
         return passed(examined, agreed)
-    more = f" (and {len(found) - 1:,} more)" if len(found) > 1 else ""
-    return failed(found[0][0] + more, *(place for _, place in found[:CITED]), violations=len(found))
+    places = (place for _, place in found[:CITED])
+    return failed(found[0][0] + and_more(len(found)), *places, violations=len(found))
 
 
 def judge_rows(rows: Sequence[Any], examined: int, agreed: str) -> Outcome:
@@ -74,3 +74,8 @@ def judge_rows(rows: Sequence[Any], examined: int, agreed: str) -> Outcome:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """`1 step`, `1,200 steps`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def and_more(total: int) -> str:
+    """What follows the first of `total` findings."""
+    return f" (and {total - 1:,} more)" if total > 1 else ""

@@ -27,6 +27,7 @@ from enderproof.verify.policies.loading import load_policy, selected
 from enderproof.verify.policies.policy import BadPolicy, Policy
 from enderproof.verify.verdict import Result, Verdict
 from enderproof.verify.witnesses.journal import place
+from enderproof.verify.witnesses.layout import absolute
 
 _RUN_FILES = (CONFIG, "events.jsonl", "events.jsonl.gz", "victory.json")
 
@@ -120,7 +121,7 @@ def _one(request: Request, given: Run | StrPath) -> Verdict:
 
 def _unreadable(path: Path, policy: Policy, cause: str) -> Verdict:
     result = Result("journal-intact", "integrity", Status.UNPROVEN, cause)
-    return Verdict(Path(os.path.abspath(path)).name, policy.name, None, (result,), folder=str(path))  # noqa: PTH100
+    return Verdict(absolute(path).name, policy.name, None, (result,), folder=str(path))
 
 
 def _judge(run: Run, request: Request) -> Verdict:

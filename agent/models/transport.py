@@ -89,7 +89,7 @@ class Transport:
         try:
             outcome = self._receive(body, reply)
         except httpx.HTTPError as error:
-            outcome = NoReply(f"Cannot reach {self._endpoint.url}: {error or type(error).__name__}")
+            outcome = NoReply(f"Cannot reach {self._endpoint.url}: {str(error) or type(error).__name__}")
         except Exception as error:
             outcome = error
         if reply.set_running_or_notify_cancel():

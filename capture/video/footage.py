@@ -9,12 +9,12 @@ from pathlib import Path, PureWindowsPath
 from enderproof.analysis.errors import UserError
 from enderproof.analysis.files import StrPath, inside
 from enderproof.analysis.store.run import Run
+from enderproof.capture.journal.layout import VIDEO
 from enderproof.capture.video.captures import Capture, captures
 from enderproof.capture.video.manifest import Entry, read_manifest
 from enderproof.capture.video.media import BadVideo, Media, NoVideo, probe
 from enderproof.capture.video.timeline import Footage, Segment
 
-VIDEO_NAME = "full-playthrough.mp4"
 # Clocks that differ by more than this are not drifting: something was cut or added.
 MAX_DRIFT = 0.01
 
@@ -55,7 +55,7 @@ def _given(run: Run, video: StrPath) -> Path:
 
 def _by_journal(run: Run, video: StrPath | None) -> Footage:
     logged = captures(run)
-    whole = logged_file(run.folder, VIDEO_NAME) if video is None else _given(run, video)
+    whole = logged_file(run.folder, VIDEO) if video is None else _given(run, video)
     if entries := read_manifest(run.folder):
         segments = _joined(probe(whole), entries, logged) if whole else _parts(run.folder, entries, logged)
         return Footage(_one_after_another(run, segments), "manifest", run.folder, video is not None)
@@ -147,7 +147,7 @@ def _parts(folder: Path, entries: Sequence[Entry], logged: Sequence[Capture]) ->
 
 def _one_after_another(run: Run, segments: Sequence[Segment]) -> tuple[Segment, ...]:
     if not segments:
-        raise NoVideo(f"No video at {run.name}/{VIDEO_NAME}. Pass --video FILE.")
+        raise NoVideo(f"No video at {run.name}/{VIDEO}. Pass --video FILE.")
     placed, video_s = [], 0.0
     for segment in segments:
         placed.append(replace(segment, video_s=video_s))

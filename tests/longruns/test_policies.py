@@ -78,3 +78,9 @@ def test_a_kill_on_the_agents_word_alone_is_unproven(pair):
 @fails("kill-witnessed")
 def test_a_kill_from_outside_the_end_fails(pair):
     assert claim_kill(pair, "overworld") == "fail"
+
+
+@pytest.mark.parametrize(("speaker", "status"), [("ann", "pass"), ("[ann]", "unproven")])
+def test_only_the_game_announces_a_kill(pair, speaker, status):
+    pair.heard(100, f"{speaker} has made the advancement [Free the End]")
+    assert claim_kill(pair, "the_end") == status

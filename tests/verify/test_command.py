@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from enderproof.analysis.errors import UserError
 from enderproof.analysis.evidence import Evidence
 from enderproof.cli.views.github import annotation, tell_github
 from enderproof.verify.junit import write_junit
@@ -101,3 +102,15 @@ def test_journal_text_stays_text(tmp_path, monkeypatch):
     assert row.count("|") == 5 and "<" not in row and "](" not in row
     write_junit([verdict], tmp_path / "v.xml")
     assert "<img src=x>" in ElementTree.parse(tmp_path / "v.xml").find(".//failure").get("message")
+
+
+def test_junit_replaces_an_earlier_report_but_no_evidence(tmp_path):
+    verdict = Verdict("r", "team", None, (Result("a", "b", Status.SKIPPED, "c"),), folder=str(tmp_path))
+    (tmp_path / "events.jsonl").write_text("{}\n")
+    with pytest.raises(UserError, match="is a file of the run"):
+        write_junit([verdict], tmp_path / "events.jsonl")
+    assert (tmp_path / "events.jsonl").read_text() == "{}\n"
+    for _ in range(2):
+        write_junit([verdict], tmp_path / "v.xml")
+    root = ElementTree.parse(tmp_path / "v.xml").getroot()
+    assert (root.get("skipped"), root.find("testsuite").get("skipped")) == (None, "1")

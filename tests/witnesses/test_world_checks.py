@@ -4,6 +4,8 @@ import shutil
 import pytest
 from nbtlib import Byte, Int, List, Long, String
 
+from enderproof.verify.case import Case
+from enderproof.verify.witnesses.testimony import changed_afterwards
 from fixtures.astra.serverlog import PLAYER
 from tests.verify.failing import fails
 
@@ -252,3 +254,16 @@ def test_a_log_that_hides_commands_cannot_acquit(scene):
     scene.level(GameRules__logAdminCommands=String("true"))
     set_property(scene, "enable-rcon=false", "enable-rcon=true\nbroadcast-rcon-to-ops=false")
     assert scene.judge("no-commands").status == "unproven"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "excused"),
+    [
+        ("Made Astra_Bot a server operator", "Astra_Bot", True),
+        ("Made Astra2 a server operator", "Astra", False),
+        ("[Astra: Made Guest a server operator]", "Astra", False),
+    ],
+)
+def test_a_change_after_the_run_excuses_only_the_player_changed(scene, text, name, excused):
+    scene.say(scene.at["credits"] + 3, text)
+    assert changed_afterwards(Case(scene.run), "op", name) is excused

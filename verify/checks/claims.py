@@ -71,8 +71,8 @@ def _statements(case: Case, name: str) -> Iterator[tuple[str, str, Evidence]]:
 def controller_model(case: Case) -> Outcome:
     """The claimed controller answered every decision that had more than one option.
 
-    A dated or patch release of the claimed model counts as that model, and a pin may hold `*`. Where the
-    run claims none, one model must have answered throughout.
+    A dated or patch release of the claimed model counts as that model, as does any of its family for a
+    `-latest` name. A pin may hold `*`. Where the run claims none, one model must have answered throughout.
     """
     rows = case.run.rows(
         """SELECT model, count(*) AS calls, arg_min({file: file, line: line, t: t}, n) AS first FROM steps
@@ -123,16 +123,25 @@ def _answered_by(case: Case, role: str, noun: str, rows: list[Any]) -> Outcome:
 
 def same_model(claimed: str, answered: str, wildcards: bool = False) -> bool:
     """Providers answer with a dated name, resolve `-latest`, and add or drop their own prefix."""
+    claimed, answered = claimed.lower(), answered.lower()
     if wildcards and "*" in claimed:
-        return fnmatchcase(answered.lower(), claimed.lower())
-    *claimed_path, name = claimed.lower().split("/")
-    *answered_path, answer = answered.lower().split("/")
+        return any(fnmatchcase(form, claimed) for form in (answered, _version_last(answered)))
+    *claimed_path, name = _version_last(claimed).removeprefix("~").split("/")
+    *answered_path, answer = _version_last(answered).removeprefix("~").split("/")
     if claimed_path and answered_path and claimed_path[-1] != answered_path[-1]:
         return False
     stem = re.sub(r"[-:]latest$|:(free|nitro|floor|online)$", "", name)
+    if claimed.startswith("~") and name.endswith("-latest"):
+        # OpenRouter's `~author/family-latest` is answered by the family's newest model, however it is named.
+        return set(stem.split("-")) <= set(re.split("[-:]", answer))
     version = (
         r"([-:]v?\d[\d.]*|[-:]latest)?"
         if name.endswith("latest")
         else r"(\.\d+)?" * bool(re.search(r"\.\d+$", name))
     )
     return bool(re.fullmatch(re.escape(stem) + version + _RELEASE, answer))
+
+
+def _version_last(model: str) -> str:
+    """OpenRouter answers for `claude-sonnet-4.5` as `claude-4.5-sonnet`."""
+    return re.sub(r"\bclaude-(\d[\d.]*)-([a-z]+)", r"claude-\2-\1", model)

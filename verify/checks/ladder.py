@@ -7,6 +7,7 @@ from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.text import clock, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
+from enderproof.verify.journal.observed import step_count
 from enderproof.verify.outcome import Outcome, cite, count, judge, skipped, unproven
 
 Fault = tuple[str, Evidence]
@@ -202,5 +203,5 @@ def no_long_stall(case: Case, *, max_stall_s: float = 300.0) -> Outcome:
         for seconds, place in spells
         if seconds >= max_stall_s
     )
-    steps = run.value("SELECT count(*) FROM steps")
+    steps = step_count(run)
     return judge(faults, steps, f"No stall of {limit} among {count(steps, 'step')}")

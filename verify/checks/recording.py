@@ -8,7 +8,18 @@ from enderproof.analysis.text import clock, plain
 from enderproof.capture.video.captures import captures
 from enderproof.verify.case import Absent, Case, Witness
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import CITED, Outcome, cite, count, failed, judge, passed, skipped, unproven
+from enderproof.verify.outcome import (
+    CITED,
+    Outcome,
+    and_more,
+    cite,
+    count,
+    failed,
+    judge,
+    passed,
+    skipped,
+    unproven,
+)
 
 if TYPE_CHECKING:
     from enderproof.capture.video.timeline import Footage
@@ -129,7 +140,6 @@ def _covered(case: Case, kind: str, slack_s: float) -> Outcome | None:
     if not found.missed:
         return passed(found.examined, f"The video covers {count(found.examined, kind)}")
     first = found.first[0]
-    more = f" (and {found.missed - 1:,} more)" if found.missed > 1 else ""
     places = (Evidence(row["file"], row["line"], row["t"]) for row in found.first)
-    message = f"The {first['what']} at {clock(first['t'])} is not in the video{more}"
+    message = f"The {first['what']} at {clock(first['t'])} is not in the video{and_more(found.missed)}"
     return failed(message, *places, violations=found.missed)

@@ -13,7 +13,7 @@ from enderproof.capture.video import manifest as video_manifest
 from enderproof.capture.video.captures import captures
 from enderproof.verify.case import Absent, Case, Unavailable, Witness
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import Outcome, cite, count, judge, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, and_more, cite, count, judge, passed, skipped, unproven
 from enderproof.verify.witnesses.layout import RUN_LOG, RUN_OPS
 
 _EVIDENCE_FOLDERS = {SOURCE, "server", "world", "logs"}
@@ -59,8 +59,8 @@ def seal_intact(case: Case) -> Outcome:
     if faults:
         return judge(faults, len(found.sealed), "")
     if missing := [name for name in found.missing if not _given_elsewhere(case, found.sealed[name], name)]:
-        more = f" (and {len(missing) - 1:,} more)" if len(missing) > 1 else ""
-        return unproven(f"{plain(missing[0], 80)} is sealed, but missing{more}", *map(Evidence, missing))
+        words = f"{plain(missing[0], 80)} is sealed, but missing{and_more(len(missing))}"
+        return unproven(words, *map(Evidence, missing))
     ends = f", {len(found.resaved)} of them saved again with other line ends" if found.resaved else ""
     return passed(len(found.sealed), f"The seal holds for {count(len(found.sealed), 'file')}{ends}")
 

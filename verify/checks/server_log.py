@@ -8,7 +8,18 @@ from enderproof.analysis.serverlog.records import entries
 from enderproof.analysis.text import clock, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import CITED, Outcome, Status, cite, count, failed, passed, skipped, unproven
+from enderproof.verify.outcome import (
+    CITED,
+    Outcome,
+    Status,
+    and_more,
+    cite,
+    count,
+    failed,
+    passed,
+    skipped,
+    unproven,
+)
 from enderproof.verify.witnesses.journal import SPLIT_WORDS, dispute, first, moments, only_logs, place
 from enderproof.verify.witnesses.layout import run_logs
 from enderproof.verify.witnesses.runlog import RunLog
@@ -33,8 +44,8 @@ def no_commands(case: Case, *, setup_s: float = SETUP_S, allow: tuple[str, ...] 
     log = logs(case)
     helping = [act for act in log.commands if _helps(log, act) and act.command.verb not in allow]
     if during := [act for act in helping if _counts(log, act, setup_s)]:
-        more = f" (and {len(during) - 1:,} more)" if len(during) > 1 else ""
-        return failed(_told(during[0]) + more, *(act.evidence for act in during), violations=len(during))
+        words = _told(during[0]) + and_more(len(during))
+        return failed(words, *(act.evidence for act in during), violations=len(during))
     if before := [act for act in helping if act.t < log.start and act.command.verb not in _SETTINGS]:
         places = tuple(act.evidence for act in before[:CITED])
         return _unless_blind(

@@ -8,9 +8,11 @@ from enderproof.verify.journal.fight import fight
 from enderproof.verify.outcome import Outcome, cite, failed, passed, skipped, unproven
 from enderproof.verify.witnesses.testimony import logs, world
 
+# `/say` comes as a server message too, after the name in brackets.
 ANNOUNCED = (
     "SELECT t, file, line FROM chat WHERE channel = 'server' "
-    r"AND regexp_full_match(text, '\S+ has made the advancement \[Free the End\]') ORDER BY t, file, line"
+    r"AND regexp_full_match(text, '\S*[^\s\]>] has made the advancement \[Free the End\]') "
+    "ORDER BY t, file, line"
 )
 
 

@@ -1,5 +1,6 @@
 """A server's log on a run's clock."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -99,9 +100,13 @@ class RunLog:
 
     def only_afterwards(self, verb: str, word: str = "") -> bool:
         """Whether a command after the run, and none before its end, explains a setting in the save."""
-        times = [
-            act.t
-            for act in self.commands
-            if act.command.verb == verb and word.lower() in f"{act.actor} {act.text}".lower().replace("_", "")
-        ]
+        times = [act.t for act in self.commands if act.command.verb == verb and _concerns(act, word)]
         return bool(times) and min(times) > self.end and self.gap is None
+
+
+def _concerns(act: Act, word: str) -> bool:
+    """Whether a command is about this player or rule. Rules are spelt with underscores and without."""
+    target = act.command.target
+    subject = target if target and not target.startswith("@") else f"{act.actor} {act.text}"
+    subject, word = (text.lower().replace("_", "") for text in (subject, word))
+    return not word or bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", subject))
