@@ -8,6 +8,10 @@ from enderproof.analysis.errors import UserError
 
 # C0 and C1 controls, line separators, bidirectional overrides and lone surrogates.
 _STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# CI runners obey `##[name]` anywhere in a line, and `::name` wherever wrapping may start one.
+_CI_COMMAND = re.compile(
+    r"#(?=#(vso)?\[)|:(?=:(error|warning|notice|debug|(end)?group|echo|(add|set|save|stop|remove)-))", re.I
+)
 _CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d*)?)")
 
 
@@ -38,11 +42,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def plain(value: object, limit: int | None = None) -> str:
-    """One line that cannot steer a terminal, cut to `limit` characters."""
+    """One line that cannot steer a terminal or a CI runner, cut to `limit` characters."""
     text = str(value)
     if limit is not None and len(text) > limit:
         text = text[: limit - 1] + "…"
-    return _STEERING.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+    text = _STEERING.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+    return _CI_COMMAND.sub(r"\g<0> ", text)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

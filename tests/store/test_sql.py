@@ -95,3 +95,10 @@ def test_columns_of_one_name_are_all_kept(run):
     query = "SELECT 1 AS a, 2 AS a"
     assert run.sql(query).to_dicts() == [{"a": 1, "a (2)": 2}]
     assert run.guarded(query) == (["a", "a (2)"], [(1, 2)])
+
+
+def test_text_cannot_pass_for_a_ci_command(cli):
+    text = "x ##[error]a ::error file=b::c ::add-mask::d std::sort"
+    table, rows = (cli("sql", f"SELECT '{text}' AS a", FIXTURE, *flag).stdout for flag in ([], ["--json"]))
+    assert [mark for mark in ("##[", "::error", "::add-mask", "std::sort") if mark in table] == ["std::sort"]
+    assert "##[" not in rows and json.loads(rows) == {"a": text}
