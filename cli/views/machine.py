@@ -5,5 +5,5 @@ from typing import Any
 
 
 def print_json(value: Any) -> None:
-    """One object on one line, in ASCII: it survives any locale, and cannot steer a terminal or a CI runner."""
+    """One object on one line, in ASCII: it survives any locale, and steers no terminal or CI runner."""
     print(json.dumps(value, allow_nan=False, default=str).replace("##[", "#\\u0023["))

@@ -55,5 +55,5 @@ def test_a_failing_npm_names_a_remedy(cache, tmp_path, monkeypatch):
 
 def test_a_missing_extra_names_the_install(monkeypatch):
     monkeypatch.setattr(extra, "LIVE_MODULES", ("not_installed_anywhere",))
-    with pytest.raises(extra.NoLiveExtra, match=r"enderproof\[live\]"):
+    with pytest.raises(extra.NoLiveExtra, match=r"\.\[live\]"):
         runtime.node()
