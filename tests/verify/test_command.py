@@ -93,7 +93,7 @@ def test_journal_text_stays_text(tmp_path, monkeypatch):
     verdict = Verdict(HOSTILE, "p", "recorded", (result,))
     command = annotation(verdict, result)
     assert "\n" not in command and "\x1b" not in command and "100%25" in command
-    assert command.startswith("::error file=a%2Cb%3Ac .jsonl,line=3,title=x %3A%3Aerror")
+    assert command.startswith("::error file=a%2Cb%3Ac .jsonl,line=3,title=x %3A %3Aerror")
     assert "<img" not in verdict._repr_html_() and "\x1b" not in repr(verdict)
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary.md"))
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
