@@ -1,6 +1,5 @@
 """The window of the user's own Minecraft client, as a picture source."""
 
-import json
 import os
 import re
 import socket
@@ -8,11 +7,11 @@ import sys
 import threading
 import time
 from collections.abc import Generator
-from typing import Any
 
 import av
 
 from enderproof.analysis.errors import UserError
+from enderproof.capture.recorder.ping import status
 from enderproof.capture.recorder.source import FPS, CaptureFailed, Shot
 
 # The launcher's window is "Minecraft Launcher"; the game's is "Minecraft 1.16.5", with a * if it is modded.
@@ -74,23 +73,11 @@ class Window:
 def watchers(mirror: str) -> int:
     """The players on the mirror, as the game's server list would ask for them."""
     host, _, port = mirror.rpartition(":")
-    handshake, status = b"\x06\x00\x00\x00\x00\x00\x01", b"\x01\x00"
     try:
         with socket.create_connection((host, int(port)), timeout=10) as link:
-            link.sendall(handshake + status)
-            with link.makefile("rb") as reply:
-                for _field in ("packet length", "packet id"):
-                    _varint(reply)
-                return int(json.loads(reply.read(_varint(reply)))["players"]["online"])
+            return int(status(link, host, int(port))["players"]["online"])
     except (OSError, ValueError, LookupError) as error:
         raise CaptureFailed(f"No mirror answers at {mirror}. Start it, or check the address.") from error
-
-
-def _varint(stream: Any) -> int:
-    value = shift = 0
-    while (byte := stream.read(1)[0]) & 0x80:
-        value, shift = value | (byte & 0x7F) << shift, shift + 7
-    return int(value | byte << shift)
 
 
 if sys.platform == "win32":
