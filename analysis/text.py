@@ -37,8 +37,9 @@ def parse_clock(value: str | float) -> float:
     return hours * 3600 + minutes * 60 + seconds
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 step`, `1,200 steps`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def plain(value: object, limit: int | None = None) -> str:

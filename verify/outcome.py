@@ -71,11 +71,6 @@ def judge_rows(rows: Sequence[Any], examined: int, agreed: str) -> Outcome:
     return judge(((row.message, cite(row)) for row in ordered), examined, agreed)
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 step`, `1,200 steps`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def and_more(total: int) -> str:
     """What follows the first of `total` findings."""
     return f" (and {total - 1:,} more)" if total > 1 else ""

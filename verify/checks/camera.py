@@ -7,23 +7,12 @@ from typing import TYPE_CHECKING, Any
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.store.queries import cached
 from enderproof.analysis.store.run import Run
-from enderproof.analysis.text import clock
+from enderproof.analysis.text import clock, counted
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import damaged_lines, last_record
 from enderproof.verify.journal.observed import tick
-from enderproof.verify.outcome import (
-    CITED,
-    Outcome,
-    Status,
-    cite,
-    count,
-    failed,
-    judge,
-    passed,
-    skipped,
-    unproven,
-)
+from enderproof.verify.outcome import CITED, Outcome, Status, cite, failed, judge, passed, skipped, unproven
 
 if TYPE_CHECKING:
     from enderproof.verify.journal.steering import Breach, Steering
@@ -77,7 +66,7 @@ def _limited(
         (f"{words}; the limit is {limit:g}{unit}", _place(run, t, line) if number < CITED else Evidence(""))
         for number, ((t, line), words) in enumerate(sorted(breaches.items()))
     ]
-    outcome = judge(faults, turns, f"{count(turns, 'turn')} within {limit:g}{unit}")
+    outcome = judge(faults, turns, f"{counted(turns, 'turn')} within {limit:g}{unit}")
     if faults and claimed is None:
         words = f"{outcome.message}, but the run claims none. Pin {claim} in the policy."
         return replace(outcome, status=Status.UNPROVEN, message=words)
@@ -131,7 +120,9 @@ def no_abrupt_view(case: Case, *, max_degrees: float = 45.01) -> Outcome:
         for row in rows
         if not any(start <= row.t <= stop for start, stop in view_resets(run))
     ]
-    return judge(faults, _display(run).shown, f"{count(_display(run).shown, 'displayed turn')}, none abrupt")
+    return judge(
+        faults, _display(run).shown, f"{counted(_display(run).shown, 'displayed turn')}, none abrupt"
+    )
 
 
 @check("camera", replaces=["craftScreen", "inventoryScreen"])

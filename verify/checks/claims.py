@@ -9,12 +9,12 @@ from typing import Any
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.files import BadFile
 from enderproof.analysis.store.claims import CONFIG, Claims
-from enderproof.analysis.text import plain
+from enderproof.analysis.text import counted, plain
 from enderproof.verify.case import Absent, Case, Witness
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import damaged_lines
 from enderproof.verify.journal.observed import starts
-from enderproof.verify.outcome import Outcome, cite, count, failed, judge, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, cite, failed, judge, passed, skipped, unproven
 
 _PINNED = ("seed", "version", "difficulty", "game_mode", "strategy", "recorder")
 _RELEASE = r"([-@_](\d{4}-?\d{2}-?\d{2}|\d{2}-\d{2}|\d{3,4}))?(:[\w.-]+)?"
@@ -107,18 +107,20 @@ def _answered_by(case: Case, role: str, noun: str, rows: list[Any]) -> Outcome:
     expected = claimed or re.sub(f"{_RELEASE}$", "", named[0].model, count=1)
     faults = [
         (
-            f"{count(row.calls, noun)} came from {plain(row.model, 60)}, not {plain(expected, 60)}",
+            f"{counted(row.calls, noun)} came from {plain(row.model, 60)}, not {plain(expected, 60)}",
             Evidence(**row.first),
         )
         for row in named
         if not same_model(expected, row.model, wildcards=role in case.policy.pins)
     ]
     if not faults and (silent := [row for row in rows if row.model is None]):
-        return unproven(f"No model is named for {count(silent[0].calls, noun)}", Evidence(**silent[0].first))
+        return unproven(
+            f"No model is named for {counted(silent[0].calls, noun)}", Evidence(**silent[0].first)
+        )
     calls = sum(row.calls for row in named)
     if faults:
         return judge(faults, calls, "")
-    return passed(calls, f"{count(calls, noun)} by {plain(named[0].model, 60)}", Evidence(**named[0].first))
+    return passed(calls, f"{counted(calls, noun)} by {plain(named[0].model, 60)}", Evidence(**named[0].first))
 
 
 def same_model(claimed: str, answered: str, wildcards: bool = False) -> bool:

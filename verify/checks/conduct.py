@@ -5,11 +5,11 @@ from typing import Literal
 
 from enderproof.analysis.evidence import Evidence, Finding
 from enderproof.analysis.store.claims import CONFIG
-from enderproof.analysis.text import clock
+from enderproof.analysis.text import clock, counted
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.observed import record_count, step_count
-from enderproof.verify.outcome import Outcome, cite, count, failed, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, cite, failed, passed, skipped, unproven
 
 Provenance = Literal["recorded", "practice", "synthetic"]
 NO_CLOCK = "The journal has no clock"
@@ -36,7 +36,7 @@ def deaths(case: Case, *, max_deaths: int | None = None) -> Outcome:
         found.sort(key=lambda row: row.t)
     if not found and not any(rule.table in ("deaths", "announcements") for rule in run.dialect.rules):
         return (skipped if max_deaths is None else unproven)("This dialect does not tell of deaths")
-    words = f"{count(len(found), 'death')}, first at {clock(found[0].t)}" if found else "No deaths"
+    words = f"{counted(len(found), 'death')}, first at {clock(found[0].t)}" if found else "No deaths"
     if max_deaths is not None and len(found) > max_deaths:
         return failed(f"{words}; the policy allows {max_deaths or 'none'}", *map(cite, found[max_deaths:]))
     return passed(record_count(run), words, *map(cite, found[:20]), deaths=len(found))
@@ -86,7 +86,7 @@ def _capped(
 ) -> Outcome:
     worst = sorted(found, key=lambda finding: -(finding.seconds or 0))
     lost, places = sum(finding.seconds or 0 for finding in found), [one.evidence[0] for one in worst]
-    words = count(len(found), noun) + (f" lost {clock(lost)}" if lost else "")
+    words = counted(len(found), noun) + (f" lost {clock(lost)}" if lost else "")
     if most is not None and len(found) > most:
         return failed(f"{words}; the policy allows {most or 'none'}. {worst[0].message}", *places)
     if seconds is not None and lost > seconds:

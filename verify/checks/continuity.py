@@ -2,22 +2,12 @@
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.store.queries import query
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.text import clock, counted, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import faults_of, judge_faults
 from enderproof.verify.journal.observed import observe, starts, step_count, tick
-from enderproof.verify.outcome import (
-    Outcome,
-    cite,
-    count,
-    failed,
-    judge,
-    judge_rows,
-    passed,
-    skipped,
-    unproven,
-)
+from enderproof.verify.outcome import Outcome, cite, failed, judge, judge_rows, passed, skipped, unproven
 
 
 @check("continuity", replaces=["freshStart"])
@@ -36,7 +26,7 @@ def fresh_start(case: Case) -> Outcome:
         if held := [f"{number} {name}" for name, number in (row.items or {}).items() if number]:
             faults.append((f"Started with {plain(', '.join(held), 120)}", cite(row)))
         elif row.steps:
-            faults.append((f"Started after {count(int(row.steps), 'step')}", cite(row)))
+            faults.append((f"Started after {counted(int(row.steps), 'step')}", cite(row)))
         elif row.dimension not in (None, "overworld"):
             faults.append((f"Started in {plain(row.dimension, 40)}", cite(row)))
     if not faults and (silent := [row for row in firsts.values() if row.items is None]):
@@ -69,7 +59,7 @@ def nothing_after_win(case: Case) -> Outcome:
         return skipped("The journal logs no win")
     late = case.run.rows(query(__file__, "after_win"), actor=win.actor, t=win.t, file=win.file, line=win.line)
     if late:
-        words = f"{count(len(late), 'decision')} after the win at {clock(win.t)}"
+        words = f"{counted(len(late), 'decision')} after the win at {clock(win.t)}"
         return failed(f'{words}, first "{plain(late[0].action, 60)}"', *map(cite, late))
     return passed(step_count(case.run), "No decision after the win", cite(win))
 
@@ -92,7 +82,7 @@ def no_steps_removed(case: Case, *, max_pause_s: float = 1.5) -> Outcome:
             query(__file__, "unlogged_play").format(pauses=query(__file__, "pauses")), limit=max_pause_s
         )
     steps = step_count(run)
-    return judge_faults(run, faults_of(rows), steps, f"No unlogged play between {count(steps, 'step')}")
+    return judge_faults(run, faults_of(rows), steps, f"No unlogged play between {counted(steps, 'step')}")
 
 
 @check("continuity")

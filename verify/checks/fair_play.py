@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from enderproof.analysis.text import counted
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import Fault, judge_faults
 from enderproof.verify.journal.fight import fight
 from enderproof.verify.journal.holdings import holdings
 from enderproof.verify.journal.observed import step_count
-from enderproof.verify.outcome import Outcome, count, judge_rows, unproven
+from enderproof.verify.outcome import Outcome, judge_rows, unproven
 
 if TYPE_CHECKING:
     from enderproof.verify.journal.movement import Ticket
@@ -60,7 +61,7 @@ def no_teleport(
         tickets = list(_tickets(case, track.actor, max_pearl_throw))
         faults += islice(Movement(track, limits, tickets, rides, death and death.t).faults(), ENOUGH)
     faults.sort(key=lambda fault: fault.place.t or 0)
-    return judge_faults(run, faults, readings, f"{count(readings, 'move')}, all possible in survival")
+    return judge_faults(run, faults, readings, f"{counted(readings, 'move')}, all possible in survival")
 
 
 def _tickets(case: Case, actor: str, pearl: float) -> Iterator["Ticket"]:
@@ -99,7 +100,9 @@ def items_explained(case: Case, *, lenience: float = 1.0) -> Outcome:
     if not found.readings:
         return unproven("The journal logs no inventory")
     faults = islice(Ledger(run, lenience).faults(), ENOUGH)
-    return judge_faults(run, faults, found.readings, f"{count(found.gains, 'gain')} of items, all explained")
+    return judge_faults(
+        run, faults, found.readings, f"{counted(found.gains, 'gain')} of items, all explained"
+    )
 
 
 @check("fair-play")
@@ -112,7 +115,7 @@ def inventories_agree(case: Case) -> Outcome:
         return unproven("The journal logs no inventory")
     faults = [fault for actor in run.actors for fault in islice(disagreements(run, actor), ENOUGH)]
     return judge_faults(
-        run, faults, found.readings, f"{count(found.readings, 'inventory', 'inventories')} agree"
+        run, faults, found.readings, f"{counted(found.readings, 'inventory', 'inventories')} agree"
     )
 
 
@@ -126,4 +129,4 @@ def no_game_mode_change(case: Case) -> Outcome:
         mode=case.policy.pins.get("game_mode", "survival"),
     )
     steps = step_count(case.run)
-    return judge_rows(rows, steps, f"No change of game mode in {count(steps, 'step')}")
+    return judge_rows(rows, steps, f"No change of game mode in {counted(steps, 'step')}")

@@ -6,10 +6,10 @@ from enderproof.analysis.errors import OutsideRun
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.files import inside, read_json, sha256
 from enderproof.analysis.store.claims import CONFIG
-from enderproof.analysis.text import plain
+from enderproof.analysis.text import counted, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import Outcome, count, failed, judge, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, failed, judge, passed, skipped, unproven
 
 STORED = "verification.json"
 
@@ -40,8 +40,8 @@ def source_unchanged(case: Case) -> Outcome:
         elif sha256(case.uses(path)) != frozen.lower():
             faults.append((f"{plain(place.file, 80)} is not the file that was hashed", place))
     if missing and not faults:
-        return unproven(f"{count(len(missing), 'hashed file')} missing from source/", *missing)
-    return judge(faults, len(hashes), f"{count(len(hashes), 'source file')} unchanged")
+        return unproven(f"{counted(len(missing), 'hashed file')} missing from source/", *missing)
+    return judge(faults, len(hashes), f"{counted(len(hashes), 'source file')} unchanged")
 
 
 @check("claims", replaces=["fullRun"])

@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 from enderproof.analysis.store.queries import query
-from enderproof.analysis.text import plain
+from enderproof.analysis.text import counted, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import damaged_lines, faults_of, judge_faults, stray_copies
 from enderproof.verify.journal.observed import record_count, step_count
-from enderproof.verify.outcome import Outcome, cite, count, judge_rows, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, cite, judge_rows, passed, skipped, unproven
 
 
 @check("integrity")
@@ -25,7 +25,7 @@ def journal_intact(case: Case) -> Outcome:
     damaged = [row for row in damaged_lines(run) if not _after_the_run(case, row)]
     if damaged:
         first = damaged[0]
-        words = f"{count(len(damaged), 'damaged line')}; line {first.line:,} is {plain(first.reason)}"
+        words = f"{counted(len(damaged), 'damaged line')}; line {first.line:,} is {plain(first.reason)}"
         return unproven(words, *map(cite, damaged[:100]))
     stray_copies(run)
     copies = run.rows(
@@ -33,12 +33,12 @@ def journal_intact(case: Case) -> Outcome:
            WHERE line - first_line > 5 ORDER BY file, line LIMIT 20"""
     )
     if copies:
-        words = f"{count(copies[0].copies, 'line')} written again, from line {copies[0].first_line:,} on"
+        words = f"{counted(copies[0].copies, 'line')} written again, from line {copies[0].first_line:,} on"
         return unproven(words, *map(cite, copies))
     records = record_count(run)
     torn = run.rows("SELECT file, line, t FROM rejected ORDER BY file, line LIMIT 20")
-    rest = f"{count(len(torn), 'line')} torn by a crash, outside play" if torn else "none damaged"
-    return passed(records, f"{count(records, 'record')}, {rest}", *map(cite, torn))
+    rest = f"{counted(len(torn), 'line')} torn by a crash, outside play" if torn else "none damaged"
+    return passed(records, f"{counted(records, 'record')}, {rest}", *map(cite, torn))
 
 
 def _after_the_run(case: Case, row: Any) -> bool:
@@ -80,7 +80,7 @@ def clock_in_order(case: Case, *, max_late_s: float = 1.0) -> Outcome:
         if steps := [row for row in faults if row.kind == "step" and "seq" not in run.dialect.head]:
             return unproven(f"The clock goes back {steps[0].seconds:.1f} s", *map(cite, steps))
     records = record_count(run)
-    return passed(records, f"{count(records, 'record')} in time order")
+    return passed(records, f"{counted(records, 'record')} in time order")
 
 
 @check("integrity")
@@ -101,7 +101,7 @@ def sequence_unbroken(case: Case) -> Outcome:
     doubtful = [row.file for row in files if not row.plain]
     rows = run.rows(query(__file__, "sequence"), files=doubtful) if doubtful else []
     records = sum(row.numbered for row in files)
-    return judge_faults(run, faults_of(rows), records, f"{count(records, 'record')} numbered without a gap")
+    return judge_faults(run, faults_of(rows), records, f"{counted(records, 'record')} numbered without a gap")
 
 
 @check("integrity")
@@ -116,7 +116,7 @@ def steps_complete(case: Case) -> Outcome:
         return skipped("The journal numbers no steps")
     stray_copies(run)
     faults = faults_of(run.rows(query(__file__, "steps_complete")))
-    return judge_faults(run, faults, numbered, f"{count(numbered, 'step')}, none missing or repeated")
+    return judge_faults(run, faults, numbered, f"{counted(numbered, 'step')}, none missing or repeated")
 
 
 @check("integrity")
@@ -138,7 +138,7 @@ def choices_followed(case: Case) -> Outcome:
         rows.sort(key=lambda row: (row.file, row.line))
         return unproven(rows[0].message, *map(cite, rows))
     return judge_rows(
-        list(wrong.values()), offered, f"{count(offered, 'choice')}, each offered and carried out"
+        list(wrong.values()), offered, f"{counted(offered, 'choice')}, each offered and carried out"
     )
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from enderproof.analysis.evidence import Evidence
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.text import clock, counted, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.observed import step_count
-from enderproof.verify.outcome import Outcome, cite, count, judge, skipped, unproven
+from enderproof.verify.outcome import Outcome, cite, judge, skipped, unproven
 
 Fault = tuple[str, Evidence]
 
@@ -56,7 +56,7 @@ def no_tier_skipped(case: Case) -> Outcome:
         for tier in climbed
         if tier.skipped
     )
-    return _judge_omissions(case, faults, len(climbed), f"{count(len(climbed), 'tier')} reached in order")
+    return _judge_omissions(case, faults, len(climbed), f"{counted(len(climbed), 'tier')} reached in order")
 
 
 @check("ladder")
@@ -79,7 +79,7 @@ def model_only_when_blocked(case: Case) -> Outcome:
         elif attempt.block is None:
             faults.append((f"Asked the model at {at} with no proven block open", cite(attempt.first)))
     return _judge_omissions(
-        case, faults, len(attempts), f"{count(len(attempts), 'call')}, each on a proven block"
+        case, faults, len(attempts), f"{counted(len(attempts), 'call')}, each on a proven block"
     )
 
 
@@ -103,7 +103,7 @@ def few_attempts(case: Case, *, max_attempts: int = 3) -> Outcome:
         for attempt, number in zip(asked.attempts, numbers, strict=True)
         if number > max_attempts
     )
-    return judge(faults, len(numbers), f"At most {count(max(numbers), 'attempt')} at one block")
+    return judge(faults, len(numbers), f"At most {counted(max(numbers), 'attempt')} at one block")
 
 
 @check("ladder")
@@ -135,7 +135,9 @@ def fair_preemption(case: Case, *, closer_by: float = 2.0) -> Outcome:
             unfair.append((f"{_took_over(new)} at {new.value:g} blocks against {distance:g}", cite(new)))
         elif None in (importance, rival, distance, new.value):
             untold.append(cite(new))
-    agreed = f"{count(len(every), 'intention')}, {count(len(preemptions), 'pre-emption')}, all by the rule"
+    agreed = (
+        f"{counted(len(every), 'intention')}, {counted(len(preemptions), 'pre-emption')}, all by the rule"
+    )
     if unfair:
         return judge(unfair, len(every), agreed)
     if untold and not (silent and logs_ends):
@@ -180,7 +182,7 @@ def intentions_lapse(case: Case, *, slack_s: float = 5.0) -> Outcome:
     unlimited = sum(hold.first.more["limit_s"] is None for hold in every)
     aside = f" ({unlimited:,} logged no time limit)" if unlimited else ""
     return _judge_omissions(
-        case, faults(), len(every), f"{count(len(every), 'intention')} let go in time{aside}"
+        case, faults(), len(every), f"{counted(len(every), 'intention')} let go in time{aside}"
     )
 
 
@@ -204,4 +206,4 @@ def no_long_stall(case: Case, *, max_stall_s: float = 300.0) -> Outcome:
         if seconds >= max_stall_s
     )
     steps = step_count(run)
-    return judge(faults, steps, f"No stall of {limit} among {count(steps, 'step')}")
+    return judge(faults, steps, f"No stall of {limit} among {counted(steps, 'step')}")

@@ -4,22 +4,11 @@ from typing import TYPE_CHECKING
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.store.queries import query
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.text import clock, counted, plain
 from enderproof.capture.video.captures import captures
 from enderproof.verify.case import Absent, Case, Witness
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import (
-    CITED,
-    Outcome,
-    and_more,
-    cite,
-    count,
-    failed,
-    judge,
-    passed,
-    skipped,
-    unproven,
-)
+from enderproof.verify.outcome import CITED, Outcome, and_more, cite, failed, judge, passed, skipped, unproven
 
 if TYPE_CHECKING:
     from enderproof.capture.video.timeline import Footage
@@ -92,7 +81,7 @@ def no_capture_failure(case: Case) -> Outcome:
     outcome = without_captures(case) if not rows or case.options.offset is not None else None
     faults = ((f"The recorder failed at {clock(row.t)}: {plain(row.text, 120)}", cite(row)) for row in rows)
     logged = len(captures(case.run))
-    return outcome or judge(faults, logged, f"No failure in {count(logged, 'capture')}")
+    return outcome or judge(faults, logged, f"No failure in {counted(logged, 'capture')}")
 
 
 @check("video", needs=[video], replaces=["allActionsRecorded"])
@@ -138,7 +127,7 @@ def _covered(case: Case, kind: str, slack_s: float) -> Outcome | None:
     if footage.basis == "assumed":
         return unproven(UNPLACED)
     if not found.missed:
-        return passed(found.examined, f"The video covers {count(found.examined, kind)}")
+        return passed(found.examined, f"The video covers {counted(found.examined, kind)}")
     first = found.first[0]
     places = (Evidence(row["file"], row["line"], row["t"]) for row in found.first)
     message = f"The {first['what']} at {clock(first['t'])} is not in the video{and_more(found.missed)}"

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from enderproof.analysis.text import clock
+from enderproof.analysis.text import clock, counted
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.journal.damage import damaged_lines
 from enderproof.verify.journal.fight import fight
 from enderproof.verify.journal.holdings import holdings
 from enderproof.verify.journal.victory import not_achieved
-from enderproof.verify.outcome import Outcome, cite, count, failed, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, cite, failed, passed, skipped, unproven
 
 NOTICED_S = 30
 """An agent may note a new dimension only when its action ends, and an action lasts 25 s at most."""
@@ -82,8 +82,8 @@ def eyes_route(case: Case) -> Outcome:
     used = -sum(move for move in moves if move < 0)
     if used < needed:
         return failed(
-            f"Entered the End after using {count(used, 'eye')}; the portal lacked {needed}", arrival
+            f"Entered the End after using {counted(used, 'eye')}; the portal lacked {needed}", arrival
         )
     return passed(
-        used, f"Used {count(used, 'eye')} before entering the End; the portal lacked {needed}", arrival
+        used, f"Used {counted(used, 'eye')} before entering the End; the portal lacked {needed}", arrival
     )

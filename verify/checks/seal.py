@@ -6,14 +6,14 @@ from typing import Any
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.files import inside, sha256
-from enderproof.analysis.text import plain
+from enderproof.analysis.text import counted, plain
 from enderproof.capture.journal.layout import CONFIG, FORMAT, MANIFEST, SOURCE, VICTORY, VIDEO
 from enderproof.capture.journal.seal import Comparison, compare, resaved
 from enderproof.capture.video import manifest as video_manifest
 from enderproof.capture.video.captures import captures
 from enderproof.verify.case import Absent, Case, Unavailable, Witness
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import Outcome, and_more, cite, count, judge, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, and_more, cite, judge, passed, skipped, unproven
 from enderproof.verify.witnesses.layout import RUN_LOG, RUN_OPS
 
 _EVIDENCE_FOLDERS = {SOURCE, "server", "world", "logs"}
@@ -62,7 +62,7 @@ def seal_intact(case: Case) -> Outcome:
         words = f"{plain(missing[0], 80)} is sealed, but missing{and_more(len(missing))}"
         return unproven(words, *map(Evidence, missing))
     ends = f", {len(found.resaved)} of them saved again with other line ends" if found.resaved else ""
-    return passed(len(found.sealed), f"The seal holds for {count(len(found.sealed), 'file')}{ends}")
+    return passed(len(found.sealed), f"The seal holds for {counted(len(found.sealed), 'file')}{ends}")
 
 
 @check("seal")
@@ -90,7 +90,7 @@ def config_frozen(case: Case) -> Outcome:
     if not faults and (silent or not starts):
         outcome = skipped if _excuse(case) else unproven
         return outcome(f"The journal does not record the hash of {CONFIG} at every start", *silent)
-    return judge(faults, len(starts), f"The configuration is as frozen at {count(len(starts), 'start')}")
+    return judge(faults, len(starts), f"The configuration is as frozen at {counted(len(starts), 'start')}")
 
 
 def _excuse(case: Case) -> str | None:

@@ -5,7 +5,7 @@ from enderproof.analysis.serverlog.alignment import LAG_S, LEAD_S
 from enderproof.analysis.serverlog.assistance import GRADES, Act, grade
 from enderproof.analysis.serverlog.commands import read_command
 from enderproof.analysis.serverlog.records import entries
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.text import clock, counted, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.outcome import (
@@ -14,7 +14,6 @@ from enderproof.verify.outcome import (
     Status,
     and_more,
     cite,
-    count,
     failed,
     passed,
     skipped,
@@ -52,7 +51,7 @@ def no_commands(case: Case, *, setup_s: float = SETUP_S, allow: tuple[str, ...] 
             case, log, Outcome(Status.WARNING, f"Before the run: {_told(before[-1])}", places)
         )
     accepted = sum(log.start <= act.t <= log.end for act in log.commands)
-    message = f"Only {count(accepted, 'accepted command')}" if accepted else "No command"
+    message = f"Only {counted(accepted, 'accepted command')}" if accepted else "No command"
     return _unless_blind(case, log, passed(len(log.lines), f"{message} in the server log", *_files(log)))
 
 
@@ -140,13 +139,13 @@ def no_assistance(case: Case, *, setup_s: float = SETUP_S) -> Outcome:
     if helped := [one for one in graded if one.helped]:
         worst = next((one for one in helped if one.grade == "produced"), helped[0])
         message = (
-            f"{len(helped):,} of {count(len(graded), 'milestone')} had help. {worst.milestone.text}: "
+            f"{len(helped):,} of {counted(len(graded), 'milestone')} had help. {worst.milestone.text}: "
             f"{GRADES[worst.grade]}; {_told(worst.cited[-1])}"
         )
         places = dict.fromkeys(act.evidence for one in (worst, *helped) for act in reversed(one.cited))
         return failed(message, *list(places)[: CITED - 1], worst.milestone.evidence, grades=grades)
     clear = passed(
-        len(graded), f"No help with {count(len(graded), 'milestone')}", *_files(log), grades=grades
+        len(graded), f"No help with {counted(len(graded), 'milestone')}", *_files(log), grades=grades
     )
     return _unless_blind(case, log, clear)
 
@@ -180,7 +179,7 @@ def log_deaths(case: Case) -> Outcome:
     if unlogged and log.gap is None:
         message = f"The server log lacks the journal's death at {clock(unlogged[0].t)}"
         return Outcome(Status.WARNING, message, tuple(map(cite, unlogged[:CITED])))
-    agreed = f"{count(len(theirs), 'death')} in the server log, as in the journal"
+    agreed = f"{counted(len(theirs), 'death')} in the server log, as in the journal"
     return _unless_partial(case, log, passed(len(log.lines), agreed, *_files(log)))
 
 
@@ -206,4 +205,4 @@ def log_splits(case: Case, *, lag_s: float = LAG_S, lead_s: float = LEAD_S) -> O
         return failed(f"The server log puts {faults[0]}", *places)
     if not compared:
         return skipped("The server log has no advancement for a split of this run")
-    return passed(compared, f"{count(compared, 'split')} in the server log as in the journal", *_files(log))
+    return passed(compared, f"{counted(compared, 'split')} in the server log as in the journal", *_files(log))

@@ -1,9 +1,10 @@
 """What the save and the server's settings allow: cheats, operators, rules, data packs and mods."""
 
 from enderproof.analysis.serverlog.commands import MODES, Mode
+from enderproof.analysis.text import counted
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import Outcome, count, failed, judge, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, failed, judge, passed, skipped, unproven
 from enderproof.verify.witnesses.journal import place, player_names
 from enderproof.verify.witnesses.save import word
 from enderproof.verify.witnesses.server import Account
@@ -54,7 +55,7 @@ def no_operators(case: Case, *, allow: tuple[str, ...] = ()) -> Outcome:
     if found:
         names = ", ".join(map(str, found[:5]))
         return failed(f"{names} {'is an operator' if len(found) == 1 else 'are operators'}", file)
-    others = f"No player of the run is among the {count(len(listed.accounts), 'operator')}"
+    others = f"No player of the run is among the {counted(len(listed.accounts), 'operator')}"
     return passed(1, others if listed.accounts else "The server has no operator", file)
 
 
@@ -89,7 +90,7 @@ def game_rules(case: Case, *, allow: tuple[str, ...] = ()) -> Outcome:
                 faults.append((f"The rule {name} is {str(value).lower()}", found.cite(found.save.rules_file)))
     if not examined:
         return skipped("The save holds no game rules")
-    return judge(faults, examined, f"No help from {count(examined, 'game rule')}")
+    return judge(faults, examined, f"No help from {counted(examined, 'game rule')}")
 
 
 def _key(rule: str) -> str:
@@ -107,7 +108,9 @@ def no_data_packs(case: Case, *, allow: tuple[str, ...] = ()) -> Outcome:
         return skipped("The save lists no data packs")
     names = [pack.removeprefix("file/") for pack in found.save.data_packs if pack not in allow]
     if added := [name for name in names if name not in allow]:
-        return failed(f"{count(len(added), 'added data pack')} enabled: {', '.join(added[:3])}", found.cite())
+        return failed(
+            f"{counted(len(added), 'added data pack')} enabled: {', '.join(added[:3])}", found.cite()
+        )
     return passed(1, "No data pack is enabled beyond those allowed", found.cite())
 
 

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from enderproof.analysis.evidence import Evidence
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.text import clock, counted, plain
 from enderproof.verify.case import Case, Unavailable
 from enderproof.verify.checks.check import check
 from enderproof.verify.checks.recording import UNPLACED, video
-from enderproof.verify.outcome import Outcome, cite, count, failed, passed, skipped
+from enderproof.verify.outcome import Outcome, cite, failed, passed, skipped
 
 if TYPE_CHECKING:
     from enderproof.capture.sync.survey import Survey
@@ -62,9 +62,9 @@ def video_decodes(case: Case) -> Outcome:
             faults.append(BadVideo(media.path, fault, media.seconds))
     if faults:
         return _undecodable(case, min(faults, key=lambda fault: (fault.path.name, fault.file_s)))
-    where = "the whole video" if case.options.deep else count(len(found.traces), "window")
+    where = "the whole video" if case.options.deep else counted(len(found.traces), "window")
     windows = [[round(edge, 2) for edge in one.window[1:]] for one in found.traces]
-    return passed(found.frames, f"Decoded {count(found.frames, 'frame')} in {where}", windows=windows)
+    return passed(found.frames, f"Decoded {counted(found.frames, 'frame')} in {where}", windows=windows)
 
 
 def _undecodable(case: Case, error: "BadVideo") -> Outcome:
@@ -93,7 +93,7 @@ def video_not_frozen(case: Case, *, frozen_s: float = 8.0) -> Outcome:
         place = found.footage.cite(first.window.start)
         state = "blank" if first.look is Look.BLANK else "frozen"
         lasts = f"{'at least ' if first.open else ''}{first.window.end - first.window.start:.1f} s"
-        turns = count(len(first.swings), "turn")
+        turns = counted(len(first.swings), "turn")
         message = f"The picture is {state} from {_at(place)} for {lasts}, while the camera makes {turns}"
         later = (found.footage.cite(hold.window.start) for hold in frozen[1:])
         return failed(message, place, found.camera.cite(first.swings[0]), *later)
@@ -102,7 +102,7 @@ def video_not_frozen(case: Case, *, frozen_s: float = 8.0) -> Outcome:
     pictures = sum(int((one.rows["look"][1:] == Look.DETAILED).sum()) for one in found.traces)
     if not pictures:
         return skipped("Too little motion to judge: the picture is dark or plain wherever it was decoded")
-    return passed(pictures, f"{count(pictures, 'new picture')}, and none held while the camera turns")
+    return passed(pictures, f"{counted(pictures, 'new picture')}, and none held while the camera turns")
 
 
 @check("video-content", needs=[video])
@@ -123,7 +123,7 @@ def video_matches_turns(case: Case, *, missing_turns: int = 4) -> Outcome:
     if wrong := mismatches(found, missing_turns):
         first = wrong[0]
         start, end = (found.footage.cite(first.missing[i].video_s) for i in (0, -1))
-        judged = f"{len(first.missing)} of {count(len(first.missing) + first.shown, 'turn')}"
+        judged = f"{len(first.missing)} of {counted(len(first.missing) + first.shown, 'turn')}"
         message = f"The picture does not show {judged} from {clock(start.video_s)} to {_at(end)}"
         places = [
             place
@@ -136,11 +136,11 @@ def video_matches_turns(case: Case, *, missing_turns: int = 4) -> Outcome:
         return failed(message + (f" ({plain(first.part, 40)})" if first.part else ""), *places, **tally)
     fits = [fit for fit in found.fits.values() if fit.convincing]
     if not fits:
-        judged = f"{tally['shown']} of {count(len(found.sightings), 'turn')}"
+        judged = f"{tally['shown']} of {counted(len(found.sightings), 'turn')}"
         return skipped(f"Too little motion to judge: {judged} could be seen in the picture")
     unseen = [part.name for part in found.parts if not any(s.seen is Seen.SHOWN for s in found.during(part))]
     lag = fits[0].lag
-    turns = count(len(found.sightings) - tally["unclear"], "turn")
+    turns = counted(len(found.sightings) - tally["unclear"], "turn")
     notes = [f"The picture shows {tally['shown']} of {turns} judged"]
     if abs(lag.offset_s) >= 0.1:
         notes[0] += f", {abs(lag.offset_s):.2f} s {'late' if lag.offset_s > 0 else 'early'}"
@@ -177,4 +177,4 @@ def video_matches_dimensions(case: Case) -> Outcome:
         return skipped(
             "No change of dimension can be judged" if changes else "No change of dimension is filmed"
         )
-    return passed(shown, f"The scene changes at {shown} of {count(len(changes), 'change')} of dimension")
+    return passed(shown, f"The scene changes at {shown} of {counted(len(changes), 'change')} of dimension")

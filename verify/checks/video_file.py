@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.files import BadFile, read_json
-from enderproof.analysis.text import clock, plain
+from enderproof.analysis.text import clock, counted, plain
 from enderproof.capture.video import manifest
 from enderproof.capture.video.captures import Capture, captures
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
 from enderproof.verify.checks.recording import video, without_captures
-from enderproof.verify.outcome import Outcome, count, judge, skipped, unproven
+from enderproof.verify.outcome import Outcome, judge, skipped, unproven
 
 if TYPE_CHECKING:
     from enderproof.capture.video.timeline import Footage, Segment
@@ -92,7 +92,7 @@ def video_manifest(case: Case, *, slack_s: float = 1.0, length_slack_s: float = 
     absent = [number for number, entry in parts if not logged_file(case.run.folder, entry.file)]
     if absent and not faults:
         return unproven(f"The file of segment {absent[0]} is missing", Evidence(manifest.NAME))
-    return judge(faults, len(parts), f"The journal bears out {count(len(parts), 'gameplay segment')}")
+    return judge(faults, len(parts), f"The journal bears out {counted(len(parts), 'gameplay segment')}")
 
 
 def _entry_fault(
@@ -172,7 +172,7 @@ def video_sidecars(case: Case, *, slack_s: float = 1.0) -> Outcome:
             ]
     if not examined:
         return skipped("The recorder left no sidecar files")
-    return judge(faults, examined, f"The journal bears out {count(examined, 'sidecar file')}")
+    return judge(faults, examined, f"The journal bears out {counted(examined, 'sidecar file')}")
 
 
 @check("video", needs=[video], replaces=["nativeVideoFormat"])

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.serverlog.alignment import LAG_S, LEAD_S
 from enderproof.analysis.serverlog.sessions import DEFAULT_LEVEL
-from enderproof.analysis.text import clock
+from enderproof.analysis.text import clock, counted
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import Outcome, Status, cite, count, failed, judge, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, Status, cite, failed, judge, passed, skipped, unproven
 from enderproof.verify.witnesses.journal import SPLIT_WORDS, dispute, first, moments, period, restarted, t_of
 from enderproof.verify.witnesses.testimony import MADE_BEFORE_S, RunWorld, world, world_names
 
@@ -83,7 +83,7 @@ def world_splits(case: Case, *, lag_s: float = LAG_S, lead_s: float = LEAD_S) ->
         return skipped(
             "The save has no advancement for a split of this run" if period(case.run) else _NO_CLOCK
         )
-    return passed(len(compared), f"{count(len(compared), 'split')} stamped by the game as in the journal")
+    return passed(len(compared), f"{counted(len(compared), 'split')} stamped by the game as in the journal")
 
 
 def _compared(
@@ -111,16 +111,16 @@ def world_deaths(case: Case) -> Outcome:
     if not players or not within:
         return skipped("The save has no statistics of this run's players" if within else _NO_CLOCK)
     places = [found.cite(player.files["stats"]) for player in players]
-    counted = sum(player.deaths or 0 for player in players)
+    recorded = sum(player.deaths or 0 for player in players)
     logged = case.run.rows("SELECT t, file, line FROM deaths ORDER BY t, file, line")
-    told = f"The statistics count {count(counted, 'death')}, the journal {len(logged):,}"
-    if counted > len(logged):
+    told = f"The statistics count {counted(recorded, 'death')}, the journal {len(logged):,}"
+    if recorded > len(logged):
         if any((player.play_s or 0) > within.end - within.start + _WAITING_S for player in players):
             return skipped(f"{told}, but they cover play outside this run", *places)
         return failed(told, *places)
     # A crash rolls statistics back, and a death after the last save is not in them.
     due = [row for row in moments(case.run, "death") if row.t < (found.saved or 0) - LEAD_S]
-    if counted < len(due) and not restarted(case.run) and len(players) >= len(case.run.actors):
+    if recorded < len(due) and not restarted(case.run) and len(players) >= len(case.run.actors):
         return failed(told, *places, *map(cite, due))
     return passed(len(players), told, *places)
 
@@ -137,7 +137,7 @@ def fresh_world(case: Case, *, slack_s: float = 600.0) -> Outcome:
     players = [player for player in found.players if player.files.keys() - player.damage.keys() - {"data"}]
     if not players:
         return skipped("The save has no advancements or statistics")
-    agreed = f"No play before the run by {count(len(players), 'player')}"
+    agreed = f"No play before the run by {counted(len(players), 'player')}"
     outcome = judge(_earlier_play(case, found, within.start, slack_s), len(players), agreed)
     damage = found.damage("advancements")
     return unproven(damage) if damage and outcome.status is Status.PASS else outcome

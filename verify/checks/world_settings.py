@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.serverlog.commands import Mode
+from enderproof.analysis.text import counted
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import check
-from enderproof.verify.outcome import Outcome, Status, cite, count, failed, judge, passed, skipped, unproven
+from enderproof.verify.outcome import Outcome, Status, cite, failed, judge, passed, skipped, unproven
 from enderproof.verify.witnesses.journal import period
 from enderproof.verify.witnesses.save import DIFFICULTIES, word
 from enderproof.verify.witnesses.testimony import RunWorld, changed_afterwards, world
@@ -72,7 +73,7 @@ def survival_mode(case: Case, *, mode: Mode = "survival") -> Outcome:
     if found.save.game_mode is None:
         return unproven("The save does not hold its game mode. Copy the whole world.", found.cite())
     known = sum(player.game_mode is not None for player in found.playing)
-    who = f"The world and {count(known, 'player')} are" if known else "The world is"
+    who = f"The world and {counted(known, 'player')} are" if known else "The world is"
     outcome = judge(_mode_faults(case, found, mode), 1 + known, f"{who} in {mode} mode")
     damage = found.damage("data")
     return unproven(damage) if damage and outcome.status is Status.PASS else outcome

@@ -8,10 +8,10 @@ from typing import Any
 from enderproof.analysis.errors import BadQuery, UserError
 from enderproof.analysis.evidence import Evidence
 from enderproof.analysis.store.build import tables_in
-from enderproof.analysis.text import clock, parse_clock, plain
+from enderproof.analysis.text import clock, counted, parse_clock, plain
 from enderproof.verify.case import Case
 from enderproof.verify.checks.check import Check
-from enderproof.verify.outcome import CITED, Outcome, count, failed, passed, skipped, unproven
+from enderproof.verify.outcome import CITED, Outcome, failed, passed, skipped, unproven
 from enderproof.verify.policies.policy import BadPolicy, known
 from enderproof.verify.policies.selections import Selection, examinable, parse_selection
 
@@ -86,7 +86,7 @@ def _sql(sql: str, description: str, case: Case) -> Outcome:
     found = [dict(zip(columns, row, strict=True)) for row in rows]
     if not found:
         examined = examinable(case.run, tables_in(sql))
-        return passed(examined, f"No violation in {count(examined, 'row')}")
+        return passed(examined, f"No violation in {counted(examined, 'row')}")
     found.sort(key=lambda row: (_number(row, "t") or 0, _number(row, "line") or 0, str(row)))
     rest = {key: value for key, value in found[0].items() if key not in ("run", "file", "line", "t")}
     shown = ", ".join(f"{key} = {plain(value, 40)}" for key, value in list(rest.items())[:4])
@@ -110,8 +110,8 @@ def _at_most(limit: int, selection: Selection, case: Case) -> Outcome:
     total, places = selection.find(case.run, skip=limit)
     if total > limit:
         allowed = f"at most {limit:,}" if limit else "none"
-        return failed(f"{count(total, 'match', 'matches')} for {selection}; {allowed} allowed", *places)
-    return passed(selection.examined(case.run), f"{count(total, 'match', 'matches')} for {selection}")
+        return failed(f"{counted(total, 'match', 'matches')} for {selection}; {allowed} allowed", *places)
+    return passed(selection.examined(case.run), f"{counted(total, 'match', 'matches')} for {selection}")
 
 
 def _always(selection: Selection, case: Case) -> Outcome:
@@ -143,9 +143,9 @@ def _within(seconds: float, goal: Selection, start: Selection | None, case: Case
         return (failed if start.examined(case.run) else unproven)(f"The run never has {start}")
     since = (began.t or 0.0) if began else 0.0
     reached = goal.first(case.run, since if began else None)
-    counted = f"after {start}" if start else f"from the {case.run.origin}"
+    reckoned = f"after {start}" if start else f"from the {case.run.origin}"
     if reached is None:
-        return (failed if goal.examined(case.run) else unproven)(f"The run never reaches {goal} {counted}")
+        return (failed if goal.examined(case.run) else unproven)(f"The run never reaches {goal} {reckoned}")
     taken = round((reached.t or 0.0) - since, 6)
-    words = f"{goal} came {clock(taken)} {counted}; the limit is {clock(seconds)}"
+    words = f"{goal} came {clock(taken)} {reckoned}; the limit is {clock(seconds)}"
     return failed(words, reached) if taken > seconds else passed(1, words, reached)
