@@ -1,5 +1,6 @@
 """The two entry points, and how every command ends."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -43,6 +44,10 @@ def verify() -> None:
 def _run(app: typer.Typer) -> None:
     # Nothing here multiplies matrices, and starting BLAS's threads is half of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and rows make many objects and few cycles.
+    gc.set_threshold(100_000)
+    # A query's thread should not wait long for another that is running Python.
+    sys.setswitchinterval(0.0005)
     warnings.simplefilter("always", AssumptionWarning)
     warnings.showwarning = lambda message, *_, **__: _complain(message)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -58,6 +63,9 @@ def _run(app: typer.Typer) -> None:
         # Python's own exit code would be 1, which means that a run failed.
         _complain(f"{traceback.format_exc()}This is a fault in enderproof. Please report it.")
         sys.exit(2)
+    finally:
+        # Or Python would search every object for cycles on its way out.
+        gc.freeze()
 
 
 def _complain(message: object) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from enderproof.analysis.files import sha256
 from enderproof.analysis.store.queries import cached
 from enderproof.analysis.store.run import Run
+from enderproof.verify.journal.holdings import holdings
 from enderproof.verify.journal.observed import tick
 
 
@@ -15,6 +16,7 @@ def work_ahead(run: Run, groups: Collection[str], hashes: bool) -> None:
         (True, "marks"),
         ("kill" in groups or "fair-play" in groups, "samples"),
         ("continuity" in groups, tick),
+        ("fair-play" in groups, holdings),
         ("fair-play" in groups, _tracks),
         ("claims" in groups, "model_calls"),
         ("camera" in groups, _steerings),

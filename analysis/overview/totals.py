@@ -22,6 +22,7 @@ from enderproof.analysis.text import plain
 from enderproof.analysis.timing.breakdown import action_rows, calendar, item_rows, time_by, time_rows
 from enderproof.analysis.timing.efficiency import efficiency
 from enderproof.analysis.timing.partition import spans
+from enderproof.analysis.timing.presence import pulses
 from enderproof.analysis.timing.splits import splits
 from enderproof.analysis.timing.stages import stages
 
@@ -58,7 +59,7 @@ class Summary:
 
     def __init__(self, run: Run, prices: Prices) -> None:
         self.run, self.prices = run, prices
-        run.meanwhile("marks", "samples", "dragon", "sessions", "model_calls")
+        run.meanwhile("marks", "samples", "dragon", "sessions", "model_calls", pulses, splits, action_rows)
         self.findings = findings(run)
         self.sections = sections(run, prices)
         self._data: dict[str, Any] = _tidy(_collect(run, prices) | self.sections)

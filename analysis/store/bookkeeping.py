@@ -17,7 +17,8 @@ def events(rules: Rules, clock: Clock) -> str:
         logged, joined = "coalesce(logged, us)", "LEFT JOIN repairs ON repairs.id = scan.rowid"
     wall = f"make_timestamp({logged})" if clock.absolute else "NULL"
     seq = "seq" if "seq" in scan.head else "NULL"
-    return f"""SELECT {rules.common()}, {wall} AS wall, {scan.type} AS type, {seq} AS seq, kept AS data
+    data = "kept" if scan.keep else "NULL"
+    return f"""SELECT {rules.common()}, {wall} AS wall, {scan.type} AS type, {seq} AS seq, {data} AS data
                FROM scan {joined} WHERE {_is_event(rules)}"""
 
 

@@ -57,10 +57,10 @@ class Builder:
             self.database.execute(f"CREATE OR REPLACE TABLE {held} AS {_conform(table, [stored])}")
         if live or not stored:
             parts = [*live, *([f"FROM stored_{name}"] if stored else [])]
-            self.database.execute(f"CREATE VIEW {name} AS {_conform(table, parts)}")
+            self.database.execute(f"CREATE OR REPLACE VIEW {name} AS {_conform(table, parts)}")
 
     def _mapped(self, table: Table, rules: list[Rule]) -> str | None:
-        selects = [self.rules.select(rule) for rule in rules]
+        selects = [self._select(rule) for rule in rules]
         if table.name in _ANNOUNCED and self.rules.of("announcements"):
             with self.database.lock("told"):
                 self._classify_announcements()
@@ -87,6 +87,11 @@ class Builder:
             return f"""SELECT logged.* REPLACE (coalesce(sessions.session, 0) AS session)
                        FROM ({logged}) AS logged ASOF LEFT JOIN sessions USING (actor, t)"""
         return logged
+
+    def _select(self, rule: Rule) -> str:
+        if rule.table == "samples" and "inventory" in rule.fields:
+            return query(__file__, "sql/samples").format(logged=self.rules.select(rule, as_text="inventory"))
+        return self.rules.select(rule)
 
     def _has_several_tellers(self, table: Table, rules: list[Rule]) -> bool:
         names = [rule.fields.get("name") for rule in rules]

@@ -91,7 +91,7 @@ class Clock:
         )
         self.deduplicated = bool(
             self.database.value(
-                f"""UPDATE scan SET other_type = {scan.type}, shape = {shapes.DUPLICATE}
+                f"""UPDATE scan SET note = {scan.type}, shape = {shapes.DUPLICATE}
                     WHERE rowid IN (SELECT id FROM repeats)"""
             )
         )
@@ -129,8 +129,7 @@ class Clock:
             )
             self.database.execute("UPDATE scan SET us = repaired FROM repairs WHERE scan.rowid = repairs.id")
             self.repaired = True
-            if any(span.shift or span.held for span in spans):
-                self.scan.survey()
+            self.scan.survey(changed="SELECT id FROM repairs")
 
     def _look_ahead(self, rows: list[Any], reach: int) -> dict[int, Backstep]:
         places = sorted({place for row in rows for place in range(row.before_place - 2, row.place + reach)})

@@ -17,16 +17,18 @@ import duckdb
 
 from enderproof.analysis.campaign.fanout import cores
 from enderproof.analysis.errors import BadQuery, OverLimit, UserError
-from enderproof.analysis.store.queries import literal
+from enderproof.analysis.store.queries import literal, query
 from enderproof.analysis.text import distinct
 
 if TYPE_CHECKING:
     import polars as pl
+    from numpy.typing import NDArray
 
 QUERY_LIMIT_S = 60.0
 MOST_THREADS = 8
 MOST_MEGABYTES = 4000
-_WILL_SPILL = 10**9
+_MEGABYTES_A_CORE = 220
+_WILL_SPILL = 600 * 10**6
 
 T = TypeVar("T")
 
@@ -53,12 +55,13 @@ class _Second:
 class Database:
     """Past its memory limit it spills to `scratch`, a temporary folder that goes when it closes."""
 
-    def __init__(self, input_bytes: int = 0) -> None:
-        """Input that will spill anyway gets less memory, which leaves room for the arrays made from it."""
+    def __init__(self, table_bytes: int = 0) -> None:
+        """Tables too large for memory go into a file, which is written once. Spilling would be slower."""
         self.scratch = Path(tempfile.mkdtemp(prefix="enderproof-"))
         threads = _threads()
         fixed = os.environ.get("ENDERPROOF_MEMORY")
-        self._megabytes = 0 if fixed else (120 if input_bytes > _WILL_SPILL else 200) * max(threads, 2)
+        self._megabytes = 0 if fixed else _MEGABYTES_A_CORE * max(threads, 2)
+        on_disk = self._can_narrow = not fixed and table_bytes > _WILL_SPILL
         config: dict[str, Any] = {
             "threads": threads,
             "memory_limit": fixed or f"{self._megabytes}MB",
@@ -67,12 +70,18 @@ class Database:
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "enable_external_file_cache": False,
+            # A checkpoint compresses every table, even in memory.
+            "checkpoint_threshold": "1000TB",
         }
         try:
             self._main = duckdb.connect(config=config)
         except duckdb.Error as error:
             self.scratch.rmdir()
             raise UserError(f"DuckDB cannot start: {error}. Set ENDERPROOF_MEMORY like 2GB.") from error
+        if on_disk:
+            self._main.execute(
+                query(__file__, "sql/on_disk").format(file=literal(self.scratch / "tables.db"))
+            )
         self._second = _Second(self._main.cursor()) if threads > 1 else None
         self._locks: dict[object, threading.RLock] = {}
         self.close = weakref.finalize(self, _close, self._main, self._second, self.scratch)
@@ -114,9 +123,12 @@ class Database:
         """Doubles the memory, if the user has not fixed it and it is still under the ceiling."""
         if not self._megabytes or 2 * self._megabytes > MOST_MEGABYTES:
             return False
-        self._megabytes *= 2
-        self.connection.execute(f"SET memory_limit = '{self._megabytes}MB'")
+        self._allow(2 * self._megabytes)
         return True
+
+    def _allow(self, megabytes: int) -> None:
+        self.connection.execute(f"SET memory_limit = '{megabytes}MB'")
+        self._megabytes = megabytes
 
     def fetch(self, work: Callable[[], T]) -> T:
         """Some queries cannot spill. Such a query is tried again with more memory."""
@@ -128,13 +140,28 @@ class Database:
                     raise OverLimit(
                         "A query ran out of memory or temporary disk. Set ENDERPROOF_MEMORY or TMPDIR."
                     ) from error
+            except duckdb.Error as error:
+                if "Could not write file" not in str(error):
+                    raise
+                raise OverLimit(
+                    f"The temporary folder {self.scratch.parent} is full. Free some space, or set TMPDIR."
+                ) from error
 
     def execute(self, sql: str, **params: Any) -> duckdb.DuckDBPyConnection:
         return self.fetch(lambda: self.connection.execute(sql, params or None))
 
+    def arrays(self, sql: str, **params: Any) -> "dict[str, NDArray[Any]]":
+        if self._can_narrow:
+            # Tables in a file need little memory once they are written, which leaves room for arrays.
+            self._can_narrow = False
+            with suppress(duckdb.OutOfMemoryException):
+                self._allow(self._megabytes * 2 // 5)
+        arrays: Any = self.fetch(lambda: self.connection.execute(sql, params or None).fetchnumpy())
+        return dict(arrays)
+
     def rows(self, sql: str, **params: Any) -> list[Any]:
         def work() -> list[Any]:
-            result = self.execute(sql, **params)
+            result = self.connection.execute(sql, params or None)
             row = _row_type(tuple(column[0] for column in result.description))
             return list(map(row._make, result.fetchall()))
 

@@ -2,6 +2,8 @@
 
 Every line is parsed once for its time, type and actor, and for the fields of `frequent` rules, which go
 into typed slots that all types share. Only the other types are parsed again, into a list of texts.
+A column costs time even where it is null, so the first text slot is the `note` that holds the type of
+an unknown record and the start of a rejected line.
 """
 
 import json
@@ -16,6 +18,7 @@ from enderproof.analysis.store.tables import TARGETS
 OTHER, BLANK, NOT_JSON, NOT_RECORD, NO_TIME, DUPLICATE, TOO_DEEP = 0, -1, -2, -3, -4, -5, -6
 DEPTH_LIMIT = 10_000
 RECORD: FieldPath = ()
+_TAKEN: FieldPath = (0, 0)
 
 
 class Layout:
@@ -25,7 +28,7 @@ class Layout:
         self.types = list(dict.fromkeys(name for rule in frequent_first for name in rule.on))
         self._structure: dict[str, Any] = {}
         self._lists: dict[int, list[FieldPath]] = {}
-        self._slots: dict[str, dict[int, list[FieldPath]]] = {"DOUBLE": {}, "VARCHAR": {}}
+        self._slots: dict[str, dict[int, list[FieldPath]]] = {"DOUBLE": {}, "VARCHAR": {OTHER: [_TAKEN]}}
         for rule in dialect.rules:
             for path, kind in _needs(rule):
                 for shape in self.shapes(rule):
@@ -43,7 +46,7 @@ class Layout:
         """SQL for one of a rule's paths, over `scan` rows of these shapes."""
         kind = dict(_needs(rule))[path]
         choices = {
-            shape: f"{kind}_{self._slots[kind][shape].index(path)}"
+            shape: _slot(kind, self._slots[kind][shape].index(path))
             if rule.frequent
             else f"texts[{self._lists[shape].index(path) + 1}]"
             for shape in shapes
@@ -68,22 +71,24 @@ class Layout:
         """For `json_transform`, once every `head` has been asked for."""
         return json.dumps(_pruned(self._structure) or {"type": "VARCHAR"})
 
-    def packed(self) -> list[str]:
+    def packed(self) -> dict[str, str]:
         """The columns of `scan` that hold the rules' fields."""
-        columns = []
+        columns = {}
         for kind, slots in self._slots.items():
             for slot in range(max(map(len, slots.values()), default=0)):
                 reads = {
-                    shape: self.head(paths[slot], kind) for shape, paths in slots.items() if paths[slot:]
+                    shape: self.head(paths[slot], kind)
+                    for shape, paths in slots.items()
+                    if paths[slot:] and paths[slot] is not _TAKEN
                 }
-                columns.append(f"{_by_shape(reads)} AS {kind}_{slot}")
+                columns[_slot(kind, slot)] = _by_shape(reads) if reads else "NULL"
         lists = {
             shape: f"json_extract_string(text, {literal([json_path(path) for path in paths])})"
             for shape, paths in self._lists.items()
         }
         if lists:
             bare = literal([shape for shape in range(len(self.types) + 1) if shape not in lists][:3] or [-1])
-            columns.append(f"CASE WHEN shape NOT IN ({bare[1:-1]}) THEN {_by_shape(lists)} END AS texts")
+            columns["texts"] = f"CASE WHEN shape NOT IN ({bare[1:-1]}) THEN {_by_shape(lists)} END"
         return columns
 
     def microseconds(self, text: str) -> str:
@@ -108,6 +113,10 @@ def _needs(rule: Rule) -> list[tuple[FieldPath, str]]:
     ]
     extra = [*(rule.where.paths if rule.where else []), *([RECORD] if rule.table == "marks" else [])]
     return needs + [(path, "VARCHAR") for path in extra]
+
+
+def _slot(kind: str, index: int) -> str:
+    return "note" if (kind, index) == ("VARCHAR", 0) else f"{kind}_{index}"
 
 
 def _by_shape(choices: dict[int, str]) -> str:

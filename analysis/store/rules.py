@@ -39,7 +39,7 @@ class Rules:
             f"{self.session}::BIGINT AS session"
         )
 
-    def select(self, rule: Rule, only: tuple[str, ...] = ()) -> str:
+    def select(self, rule: Rule, only: tuple[str, ...] = (), as_text: str | None = None) -> str:
         """The rule's rows: `id`, the common columns, and those of its table's that it fills."""
         scan, shapes = self.scan, self._shapes(rule)
         values = {
@@ -53,7 +53,9 @@ class Rules:
             position = f"as_position({values['position']}::VARCHAR)"
             values = {axis: f"{position}[{index}]" for axis, index in _AXES.items()} | values
         columns = {
-            column.name: _typed(values[column.name], column)
+            column.name: f"{values[as_text]}::VARCHAR"
+            if column.name == as_text
+            else _typed(values[column.name], column)
             for column in TARGETS[rule.table].own
             if column.name in values
         }

@@ -53,9 +53,9 @@ class Run(Frames):
         self.name, self.folder, self.dialect = located.name, located.folder, located.dialect
         self.journals = located.journals or located.logs
         self.claims = read_claims(self.folder, self.dialect)
-        self.has_data = data
         self.memory: dict[object, Any] = {}
-        self.database = database = Database(sum(path.stat().st_size for path in self.journals))
+        size = sum(path.stat().st_size for path in self.journals)
+        self.database = database = Database(size * (1 + data))
         sources = prepare(self.folder, located.journals, located.logs, self.dialect, database.scratch)
         self._patience_s = (
             QUERY_LIMIT_S + sum(s.scanned.stat().st_size for s in sources) / _SLOWEST_BYTES_PER_S
@@ -109,10 +109,7 @@ class Run(Frames):
         return self.database.value(self._ready(sql), **params)
 
     def arrays(self, sql: str, **params: Any) -> "dict[str, NDArray[Any]]":
-        arrays: Any = self.database.fetch(
-            lambda: self.database.execute(self._ready(sql), **params).fetchnumpy()
-        )
-        return dict(arrays)
+        return self.database.arrays(self._ready(sql), **params)
 
     def derive(self, name: str, sql: str, **params: Any) -> None:
         """Stores a query's rows as a table for later queries, unless that table exists."""
@@ -197,9 +194,9 @@ class Run(Frames):
 
     def _ready_for_user(self, sql: str) -> str:
         """A lean run reads the journal again if a user's query may want `events.data`."""
-        if not self.has_data and wants_data(sql):
+        if not self._scan.keep and wants_data(sql):
             self._scan.keep_records()
-            self.has_data = True
+            self._builder.built.discard("events")
         return self._ready(sql)
 
     @contextmanager

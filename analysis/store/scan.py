@@ -15,7 +15,8 @@ from enderproof.analysis.store.queries import literal, query
 from enderproof.analysis.store.sources import Source, cleaned
 
 DEFAULT_ACTOR = "agent"
-_LINE_SIZE = 2**21
+_BATCH_BYTES = 2**21, 2**25
+"""A thread reads this much at a time. DuckDB copies a batch of under 122,880 lines a second time."""
 _WORTH_MOVING = 250_000
 
 
@@ -27,7 +28,7 @@ class Scan:
         self.head = layout.dialect.head
         self.actor = "actor" if "actor" in self.head else literal(DEFAULT_ACTOR)
         self.file = _by_source([source.name for source in sources])
-        self.type = f"CASE WHEN shape > 0 THEN {literal(layout.types or [''])}[shape] ELSE other_type END"
+        self.type = f"CASE WHEN shape > 0 THEN {literal(layout.types or [''])}[shape] ELSE note END"
         self.groups: list[Any] = []
         self.holding_texts = "rowid, * FROM scan"
         self._parallel = True
@@ -57,14 +58,20 @@ class Scan:
         """The groups that hold records."""
         return [group for group in self.groups if group.shape >= 0]
 
-    def survey(self) -> None:
-        """Counts the lines by file, actor and shape."""
-        self.groups = self.database.rows(
+    def survey(self, changed: str | None = None) -> None:
+        """Counts the lines by file, actor and shape. `changed` selects the ids of rows given a new time."""
+        kept, where = [], "true"
+        if changed:
+            stale = self.database.value(f"SELECT list(DISTINCT shape) FROM scan WHERE rowid IN ({changed})")
+            kept = [group for group in self.groups if group.shape not in stale]
+            where = f"shape IN ({literal(stale)[1:-1]})"
+        counted = self.database.rows(
             f"""SELECT source, {self.actor} AS actor, shape, count(*) AS lines, count(us) AS stamped,
                        sum(bytes) AS bytes, min(rowid) AS first_id, max(rowid) AS last_id,
                        min(us) AS first_us, max(us) AS last_us
-                FROM scan GROUP BY ALL ORDER BY first_id"""
+                FROM scan WHERE {where} GROUP BY ALL"""
         )
+        self.groups = sorted(kept + counted, key=lambda group: group.first_id)
 
     def set_aside_rare(self) -> None:
         """Moves the few rows' texts to their own table, so that rules need not pass over all telemetry."""
@@ -73,8 +80,9 @@ class Scan:
         if rare and sum(group.lines for group in self.events) > max(_WORTH_MOVING, 8 * rare):
             self.database.execute("ALTER TABLE scan DROP digest")
             self.database.execute(
-                f"""CREATE TABLE rare AS SELECT rowid AS scan_id, * EXCLUDE (kept, bytes) FROM scan
-                    WHERE shape IN ({literal(listed)[1:-1]})"""
+                f"""CREATE TABLE rare AS
+                    SELECT rowid AS scan_id, COLUMNS('^(source|shape|us|note|actor|session|texts)$')
+                    FROM scan WHERE shape IN ({literal(listed)[1:-1]})"""
             )
             self.database.execute("ALTER TABLE scan DROP texts")
             self.holding_texts = "scan_id AS rowid, * FROM rare"
@@ -86,12 +94,15 @@ class Scan:
         """Fills `kept` with every record's text, after a scan that did not keep it."""
         self.database.execute(f"CREATE TABLE texts AS SELECT text FROM {self._lines()}", paths=self._paths())
         self.database.execute(
-            """UPDATE scan SET kept = text FROM texts
+            """ALTER TABLE scan ADD kept VARCHAR; UPDATE scan SET kept = text FROM texts
                WHERE scan.rowid = texts.rowid AND shape >= 0 AND bytes = strlen(text); DROP TABLE texts"""
         )
+        self.keep = True
 
     def _lines(self) -> str:
-        size = max(_LINE_SIZE, *(source.longest for source in self.sources))
+        least, most = _BATCH_BYTES
+        share = sum(source.scanned.stat().st_size for source in self.sources) // 16
+        size = max(least, min(share, most), *(source.longest for source in self.sources))
         return query(__file__, "sql/lines").format(line_size=size, parallel=self._parallel)
 
     def _paths(self) -> list[str]:
@@ -107,7 +118,7 @@ class Scan:
 
     def _cleaning_would_help(self) -> bool:
         unparsed = any(group.shape == shapes.NOT_JSON for group in self.groups)
-        marked = f"SELECT count(*) FROM scan WHERE shape = {shapes.NOT_JSON} AND suffix(kept, chr(1))"
+        marked = f"SELECT count(*) FROM scan WHERE shape = {shapes.NOT_JSON} AND suffix(note, chr(1))"
         return unparsed and bool(self.database.value(marked))
 
     def _read_every_byte(self) -> bool:
@@ -135,9 +146,10 @@ class Scan:
             logs = _by_source([source.kind == "log" for source in self.sources])
             unnamed = f"CASE WHEN NOT {logs} THEN {literal(DEFAULT_ACTOR)} END"
             head["actor"] = f"nullif(coalesce({head['actor']}, {unnamed}), '')"
-        numbers = [name for name in ("seq", "counter") if name in head]
-        columns = [f"try_cast({name} AS BIGINT) AS {name}" for name in numbers]
-        columns += ["actor"] * ("actor" in head) + layout.packed()
+        columns = layout.packed()
+        columns |= {name: f"try_cast({name} AS BIGINT)" for name in ("seq", "counter") if name in head}
+        columns |= {"actor": "actor"} if "actor" in head else {}
+        columns |= {"kept": "CASE WHEN shape >= 0 THEN text END"} if self.keep else {}
         named = (f"WHEN type = {literal(name)} THEN {shape}" for shape, name in enumerate(layout.types, 1))
         sql = query(__file__, "sql/scan").format(
             lines=self._lines(),
@@ -145,8 +157,8 @@ class Scan:
             head=", ".join(f"{value} AS {name}" for name, value in head.items()),
             shape=f"CASE {' '.join(named)} ELSE {shapes.OTHER} END" if layout.types else shapes.OTHER,
             untimed="us IS NULL" if dialect.time_required else "false",
-            keep=literal(self.keep),
-            columns=", ".join(columns),
+            note=columns.pop("note"),
+            columns="".join(f", {sql} AS {name}" for name, sql in columns.items()),
             structure=literal(layout.structure()),
             blank=shapes.BLANK,
             not_json=shapes.NOT_JSON,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from enderproof.analysis.store.queries import query
+from enderproof.analysis.store.queries import cached, query
 from enderproof.analysis.store.run import Run
 from enderproof.analysis.timing.partition import timelines
 from enderproof.analysis.timing.stages import visits
@@ -57,6 +57,7 @@ def bucket_sums(rows: Rows, key: str) -> dict[str, defaultdict[str, float]]:
     return sums
 
 
+@cached
 def action_rows(run: Run) -> Rows:
     """By action family, longest first. `unchanged` counts steps that ended where they began."""
     return [row._asdict() for row in run.rows(query(__file__, "actions"), limit=FAMILY_LIMIT)]

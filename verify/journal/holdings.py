@@ -1,9 +1,7 @@
 """How each actor's inventory changed, and what the actor was doing at the time."""
 
-import json
+import math
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,7 +12,6 @@ from enderproof.verify.journal.items import COMMON, supply
 from enderproof.verify.journal.observed import observe
 
 FEW = 8
-PAGE = 10_000
 
 
 class Change(NamedTuple):
@@ -38,40 +35,27 @@ class Holdings(NamedTuple):
 def holdings(run: Run) -> Holdings:
     observe(run)
     run.derive("inventories", query(__file__, "holdings"))
-    changes: list[Change] = []
-    last: dict[str, dict[str, int]] = {}
-    gains = 0
-    for row, held in _inventories(run):
-        before, last[row.actor] = last.get(row.actor, held), held
-        moved = {name for name, _ in held.items() ^ before.items()}
-        delta = {
-            name: by for name in sorted(moved) if (by := (held.get(name) or 0) - (before.get(name) or 0))
-        }
-        gains += max(delta.values(), default=0) > 0
-        # A few common blocks need no explaining, and are most of a long run's changes.
-        if not all(0 < by <= FEW and supply(name) is COMMON for name, by in delta.items()):
-            place = Evidence(row.file, row.line, round(row.t, 6))
-            tools = tuple(name for name in held if name.endswith("_pickaxe"))
-            sources = row.source, row.earlier_source
-            changes.append(Change(row.actor, row.since, row.t, place, *sources, tools, delta))
-    return Holdings(run.value("SELECT coalesce(max(readings), 0) FROM inventories"), gains, changes)
+    totals = run.one(
+        """SELECT coalesce(max(readings), 0) AS readings, count(*) FILTER (cardinality(gained) > 0) AS gains
+           FROM inventories"""
+    )
+    items = run.rows("SELECT DISTINCT unnest(map_keys(gained)) AS name FROM inventories")
+    common = [item.name for item in items if supply(item.name) is COMMON]
+    changes = run.stream(query(__file__, "changes"), few=FEW, common=common)
+    return Holdings(totals.readings, totals.gains, list(map(_change, changes)))
 
 
-def _inventories(run: Run) -> Iterator[tuple[Any, dict[str, int]]]:
-    """A page at a time, so that memory does not grow with the run."""
-    page = "FROM inventories WHERE rowid >= $first AND rowid < $first + $size ORDER BY rowid"
-    for first in range(0, run.value("SELECT count(*) FROM inventories"), PAGE):
-        rows = run.rows(page, first=first, size=PAGE)
-        yield from zip(rows, json.loads(f"[{','.join(row.inventory for row in rows)}]"), strict=True)
+def _change(row: Any) -> Change:
+    delta = dict(sorted((row.gained | {name: -by for name, by in row.lost.items()}).items()))
+    place = Evidence(row.file, row.line, round(row.t, 6))
+    return Change(row.actor, row.since, row.t, place, row.source, row.earlier_source, tuple(row.tools), delta)
 
 
 class Deed:
     """One step, in words."""
 
-    def __init__(self, row: Any) -> None:
-        self.start: float = row.t
-        self.stop: float = row.stop
-        self._text: str = row.text
+    def __init__(self, start: float, stop: float, text: str) -> None:
+        self.start, self.stop, self._text = start, stop, text
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -86,17 +70,28 @@ class Deeds:
     """One actor's steps, in order."""
 
     def __init__(self, run: Run, actor: str) -> None:
-        rows = run.rows(
-            """SELECT t, coalesce(t + seconds, lead(t) OVER (ORDER BY n), t + 60) AS stop,
+        steps = run.arrays(
+            """SELECT n, t, coalesce(t + seconds, 'nan') AS stop,
                       concat_ws(' ', action, description, arguments[:2000], outcome[:300]) AS text
-               FROM steps WHERE actor = $actor AND t IS NOT NULL ORDER BY n""",
+               FROM steps WHERE actor = $actor AND t IS NOT NULL""",
             actor=actor,
         )
-        self._deeds, self._starts = list(map(Deed, rows)), [row.t for row in rows]
+        order = steps["n"].argsort()
+        self._starts, self._stops, self._texts = (steps[name][order] for name in ("t", "stop", "text"))
+        self._made: dict[int, Deed] = {}
 
     def between(self, start: float, stop: float) -> list[Deed]:
-        first = max(bisect_right(self._starts, start) - 1, 0)
-        return [deed for deed in self._deeds[first : bisect_right(self._starts, stop)] if deed.stop >= start]
+        first, last = self._starts.searchsorted((start, stop), "right").tolist()
+        found = map(self._deed, range(max(first - 1, 0), last))
+        return [deed for deed in found if deed.stop >= start]
+
+    def _deed(self, index: int) -> Deed:
+        if index not in self._made:
+            start, stop = float(self._starts[index]), float(self._stops[index])
+            if math.isnan(stop):
+                stop = float(self._starts[index + 1]) if index + 1 < len(self._starts) else start + 60
+            self._made[index] = Deed(start, stop, self._texts[index])
+        return self._made[index]
 
 
 @cached

@@ -1,5 +1,5 @@
--- Each inventory that differs from the one before it, from every kind of record that holds one.
-WITH readings AS (
+-- How each inventory differs from the one before it, from every kind of record that holds one.
+WITH readings AS NOT MATERIALIZED (
     SELECT actor, t, file, line, inventory, 'state reading' AS source FROM samples WHERE inventory IS NOT NULL
     UNION ALL SELECT actor, t, file, line, inventory, 'result' FROM results
     UNION ALL SELECT actor, t + coalesce(seconds, 0), file, line, inventory, 'result' FROM steps WHERE result_line = line
@@ -10,7 +10,12 @@ WITH readings AS (
     FROM (SELECT * REPLACE (hash(inventory) AS inventory) FROM readings WHERE inventory IS NOT NULL AND t IS NOT NULL)
     WINDOW turn AS (PARTITION BY actor ORDER BY t, file, line)
     QUALIFY inventory IS DISTINCT FROM lag(inventory) OVER turn
+), paired AS (
+    SELECT *, lag(inventory) OVER (PARTITION BY actor ORDER BY t, file, line) AS before
+    FROM readings JOIN changed USING (file, line) WHERE inventory IS NOT NULL
 )
-SELECT actor, t, since, file, line, to_json(inventory) AS inventory, source, earlier_source, readings
-FROM readings JOIN changed USING (file, line) WHERE inventory IS NOT NULL
-ORDER BY t, file, line
+SELECT actor, t, since, file, line, source, earlier_source, readings,
+       CASE WHEN before IS NOT NULL THEN items_over(inventory, before) END AS gained,
+       items_over(before, inventory) AS lost,
+       [item FOR item IN map_keys(inventory) IF suffix(item, '_pickaxe')] AS tools
+FROM paired

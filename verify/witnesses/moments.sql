@@ -1,21 +1,20 @@
 -- What a journal records that the server records too. A moment is exact unless the journal only saw, some
 -- time later, that it had happened.
 WITH arrivals AS (
-    SELECT actor, dimension, min({'t': t, 'file': file, 'line': line}) AS place
-    FROM samples
-    WHERE dimension IN ('the_nether', 'the_end') AND t IS NOT NULL
-    GROUP BY ALL
+    SELECT actor, dimension, min(t) AS t FROM samples GROUP BY actor, dimension
+    QUALIFY dimension IN ('the_nether', 'the_end') AND min(t) > min(min(t)) OVER (PARTITION BY actor)
 ),
 crossings AS (
-    SELECT arrivals.actor, arrivals.dimension, place, max(earlier.t) AS seen_before
+    SELECT arrivals.*, bool_or(near.t < arrivals.t) AS exact,
+           min({'file': file, 'line': line}) FILTER (near.t = arrivals.t AND near.dimension = arrivals.dimension) AS place
     FROM arrivals
-    JOIN samples AS earlier ON earlier.actor = arrivals.actor AND earlier.t < place.t
+    JOIN samples AS near ON near.actor = arrivals.actor AND near.t <= arrivals.t AND near.t > arrivals.t - 5
     GROUP BY ALL
 ),
 found AS (
     SELECT name AS kind, actor, t, file, line, true AS exact FROM milestones
     UNION ALL
-    SELECT replace(dimension, 'the_', 'enter_'), actor, place.t, place.file, place.line, place.t - seen_before < 5
+    SELECT replace(dimension, 'the_', 'enter_'), actor, t, place.file, place.line, exact
     FROM crossings
     UNION ALL
     (SELECT 'kill_dragon', actor, t, file, line, true FROM dragon WHERE health <= 0 ORDER BY t, file, line LIMIT 1)

@@ -54,14 +54,16 @@ CREATE MACRO as_options(v) AS try(
 
 CREATE MACRO with_probabilities(options, v) AS [
     {key: o.key, description: o.description,
-     probability: coalesce(try(json_transform(v, '"MAP(VARCHAR, DOUBLE)"'))[o.key], o.probability)}
+     probability: coalesce(try_cast(try(json_extract_string(v, '$.*')[list_position(json_keys(v), o.key)]) AS DOUBLE),
+                           o.probability)}
     FOR o IN options];
 
-CREATE MACRO as_json(v) AS CASE WHEN json_valid(v) THEN v ELSE to_json(v)::VARCHAR END::JSON;
+CREATE MACRO as_json(v) AS coalesce(try_cast(v AS JSON), to_json(v));
 
+-- A count below zero is nonsense, and stands for none.
 CREATE MACRO items_over(more, less) AS map_from_entries([
-    (e.key, try(e.value - coalesce(less[e.key], 0)))
-    FOR e IN map_entries(more) IF e.value > coalesce(less[e.key], 0)]);
+    (e.key, e.value - greatest(less[e.key], 0))
+    FOR e IN map_entries(more) IF e.value > greatest(less[e.key], 0)]);
 
 -- Whether this many brackets open in a row, once strings and childless values are taken out.
 CREATE MACRO nests_past(v, depth) AS contains(

@@ -21,10 +21,8 @@ WITH lines AS (
     FROM stamped
 )
 SELECT source, shape, us, hash(text) AS digest, coalesce(strlen(text), 0)::INTEGER AS bytes,
-       CASE WHEN shape = 0 THEN type END AS other_type,
        -- A closing chr(1) marks a line that may parse once it is cleaned: half an emoji, or a byte-order mark.
-       CASE WHEN shape < 0 THEN left(text, 200)
-                || if(regexp_matches(text, '\\u[dD][89a-fA-F]|^\x{{feff}}'), chr(1), '')
-            WHEN {keep} THEN text END AS kept,
+       CASE WHEN shape > 0 THEN {note} WHEN shape = 0 THEN type
+            ELSE left(text, 200) || if(regexp_matches(text, '\\u[dD][89a-fA-F]|^\x{{feff}}'), chr(1), '') END AS note
        {columns}
 FROM shaped
