@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from enderproof.analysis.blocks import html_tables
 from enderproof.analysis.files import StrPath
+from enderproof.analysis.forensics.programs.section import reused
 from enderproof.analysis.forensics.sections import sections
 from enderproof.analysis.models.calls import calls
 from enderproof.analysis.models.consultation import consultation, overlap
@@ -59,7 +60,9 @@ class Summary:
 
     def __init__(self, run: Run, prices: Prices) -> None:
         self.run, self.prices = run, prices
-        run.meanwhile("marks", "samples", "dragon", "sessions", "model_calls", pulses, splits, action_rows)
+        run.meanwhile(
+            "marks", "samples", "dragon", "sessions", "model_calls", pulses, splits, reused, action_rows
+        )
         self.findings = findings(run)
         self.sections = sections(run, prices)
         self._data: dict[str, Any] = _tidy(_collect(run, prices) | self.sections)

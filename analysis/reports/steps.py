@@ -23,13 +23,14 @@ def packed_steps(facts: Facts) -> Row:
         "{objective}": safe.sql("text"),
         "{actor}": safe.sql("actor"),
     }
-    sql = query(__file__, "steps")
+    sql = query(__file__, "picked")
     for name, part in parts.items():
         sql = sql.replace(name, part)
     lines = [finding["first_line"] for finding in facts.data["findings"][:1000]] if stride > 1 else []
     packed: Row = {"columns": [], "rows": [], "texts": []}
+    run.rows(f"CREATE OR REPLACE TABLE carried AS {sql}", stride=stride, lines=lines)
     for width, entries in DETAIL[total > 3000 :] if total else ():
-        packed = _pack(run.rows(sql, stride=stride, lines=lines, width=width, entries=entries), width)
+        packed = _pack(run.rows(query(__file__, "steps"), width=width, entries=entries), width)
         if len(json.dumps(packed, ensure_ascii=False, separators=(",", ":")).encode()) <= MOST_BYTES:
             break
     return packed | {"stride": stride, "total": total}

@@ -44,6 +44,7 @@ _NUMBER = r"[-−~]?\d{1,9}(?:\.\d+)?"
 
 KEY, ADDRESS, POSITION = rf"\1{REDACTED}", r"\1[address]", r"\1[position]"
 _FIELD = f"(?i:{SECRET_FIELD})"
+_TOKEN_IS = rf"(?:(?i:token)|_KEY|[?&]key){_IS}"
 
 ALWAYS = (
     Rule("PRIVATE KEY", r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[\w\s+/=]|\\+[nr/])+", KEY),
@@ -51,9 +52,7 @@ ALWAYS = (
     Rule("[Bb]earer |Basic ", r"([Bb]earer |(?i:authorization)\W{1,8}Basic )[\w.~+/=-]{12,}", KEY),
     Rule(_FIELD, rf"""({_FIELD}{_IS}{_QUOTE})[^"'`\\]+""", KEY),
     Rule(_FIELD, rf"""({_FIELD}\s{{0,4}}[:=]\s{{0,4}}|--{_FIELD} )[^\s"'`\\,;&\[{{(]{{4,}}""", KEY),
-    Rule(
-        "(?i:token)|_KEY|[?&]key=", rf"((?:(?i:token)|_KEY|[?&]key){_IS}(?:{_QUOTE})?)[\w.+/=-]{{16,}}", KEY
-    ),
+    Rule(_TOKEN_IS, rf"({_TOKEN_IS}(?:{_QUOTE})?)[\w.+/=-]{{16,}}", KEY),
     Rule(
         r"(?:Users|home)[/\\]",
         rf"(?:\b[A-Z]:)?{_SLASH}(?:Users|home){_SLASH}(?:{_FOLDER}(?: {_FOLDER}){{0,2}}({_SLASH})|{_FOLDER})",

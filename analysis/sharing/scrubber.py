@@ -29,6 +29,7 @@ _UNVETTED = {
     "rejected.text",
     "steps.arguments",
 }
+_FEW_LABELS = 200
 _QUOTABLE = """SELECT DISTINCT text FROM chat WHERE channel IS DISTINCT FROM 'server'
     AND length(text) BETWEEN 12 AND 256 AND contains(text, ' ') ORDER BY text LIMIT 1000"""
 
@@ -70,7 +71,8 @@ class Scrubber:
 
         `rows` names a relation with some of the table's rows, to be read in its place.
         """
-        columns = ", ".join(self._column(table, column) for column in TABLES[table].columns)
+        clean = self._clean_columns(table)
+        columns = ", ".join(self._column(table, one, one.name in clean) for one in TABLES[table].columns)
         return f"SELECT {columns} FROM {rows or table}"
 
     def sql(self, expression: str) -> str:
@@ -101,29 +103,50 @@ class Scrubber:
         private = self.redact and bool(_PRIVATE_KEYS.fullmatch(str(key)))
         return key if plain else self.value(key), bool(_SECRET_NAME.search(str(key))), private
 
-    def _column(self, table: str, column: Column) -> str:
+    def _clean_columns(self, table: str) -> set[str]:
+        """Those that are empty or hold a few harmless labels. The rules take long to compile and to run."""
+        columns = TABLES[table].columns
+        counts = (
+            f'{"approx_count_distinct" if c.type == "VARCHAR" else "count"}("{c.name}")' for c in columns
+        )
+        sizes = dict(zip(columns, self._run.one(f"SELECT {', '.join(counts)} FROM {table}"), strict=True))
+        few = [c.name for c, size in sizes.items() if c.type == "VARCHAR" and 0 < size < _FEW_LABELS]
+        lists = ", ".join(f'list(DISTINCT "{name}")' for name in few)
+        labels = dict(zip(few, self._run.one(f"SELECT {lists} FROM {table}"), strict=True)) if few else {}
+        harmless = {name for name, texts in labels.items() if self.value(texts) == texts}
+        return harmless | {column.name for column, size in sizes.items() if not size}
+
+    def _column(self, table: str, column: Column, clean: bool) -> str:
         name = safe = f'"{column.name}"'
         private = column.name in ("x", "y", "z") or column.type == "JSON"
         if self.redact and (private or f"{table}.{column.name}" in _UNVETTED):
             safe = f"NULL::{column.type}"
         elif self.redact and (table, column.name) == ("marks", "name"):
             safe = f"CASE WHEN kind <> 'start' THEN {self.sql(name)} END"
+        elif clean:
+            pass
         elif column.type == "VARCHAR":
             safe = self.sql(name)
         elif column.type == "JSON":
             safe = f"try_cast({self.sql(f'{name}::VARCHAR')} AS JSON)"
         elif column.type == ITEMS:
-            kept = f"regexp_full_match(e.key, {literal(_IDENTIFIER.pattern)}) OR {self.sql('e.key')} = e.key"
-            safe = f"map_from_entries([e FOR e IN map_entries({name}) IF {kept}])"
+            plain = f"regexp_full_match(e.key, {literal(_IDENTIFIER.pattern)})"
+            kept = f"[e FOR e IN map_entries({name}) IF {plain} OR {self.sql('e.key')} = e.key]"
+            odd = f"NOT list_bool_and([{plain} FOR e IN map_entries({name})])"
+            safe = f"CASE WHEN {odd} THEN map_from_entries({kept}) ELSE {name} END"
         elif column.type == OPTIONS:
             fields = f"key: {self.sql('o.key')}, description: {self.sql('o.description')}"
             safe = f"[{{{fields}, probability: o.probability}} FOR o IN {name}]"
         return f"{safe} AS {name}"
 
-    @cached_property
-    def _macro(self) -> str:
+    @property
+    def _run(self) -> Run:
         if self.run is None:
             raise ValueError("Only the scrubber of a run gives SQL.")
+        return self.run
+
+    @cached_property
+    def _macro(self) -> str:
         name, scrubbed = f"scrubbed_{id(self)}", "v"
         for rule in self.rules:
             scrubbed = (
@@ -133,7 +156,7 @@ class Scrubber:
         groups = ["|".join(hint for hint in hints if len(hint) < 200), *(h for h in hints if len(h) >= 200)]
         hinted = " OR ".join(f"regexp_matches(v, {literal(group)})" for group in groups)
         hinted = f"({hinted}) AND NOT list_contains({literal(sorted(self._kept))}, v)"
-        self.run.database.execute(
+        self._run.database.execute(
             f"CREATE OR REPLACE MACRO {name}(v) AS CASE WHEN {hinted} THEN {scrubbed} ELSE v END"
         )
         return name

@@ -6,6 +6,7 @@ from typing import Any
 
 from enderproof.analysis.forensics.citing import Row, cited
 from enderproof.analysis.forensics.programs.source import read
+from enderproof.analysis.store.queries import cached
 from enderproof.analysis.store.run import Run
 
 GUARD = re.compile(
@@ -15,6 +16,7 @@ GUARD = re.compile(
 )
 
 
+@cached
 def reuse(run: Run) -> Row:
     kinds: dict[str, str] = {}
     firsts: dict[str, Any] = {}

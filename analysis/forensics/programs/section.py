@@ -8,6 +8,7 @@ import numpy as np
 from enderproof.analysis.evidence import Finding
 from enderproof.analysis.forensics.citing import Row, cited, incident, share
 from enderproof.analysis.forensics.programs.runs import programs, stale
+from enderproof.analysis.forensics.support import supported
 from enderproof.analysis.models.usage import known_sum
 from enderproof.analysis.store.queries import query
 from enderproof.analysis.store.run import Run
@@ -17,17 +18,23 @@ from enderproof.analysis.timing.partition import timelines, union
 COUNTS = ("programs", "failed", "timed_out", "lines", "distinct_lines")
 
 
-def program_report(run: Run) -> Row:
-    # The parser is loaded only for a run that has programs.
+def reused(run: Run) -> Row:
+    """The parser is loaded only for a run that has programs."""
+    if "programs" not in supported(run):
+        return {}
     from enderproof.analysis.forensics.programs.reuse import reuse
 
+    return reuse(run)
+
+
+def program_report(run: Run) -> Row:
     *agents, whole = run.rows(query(__file__, "totals"))
     times = {row.actor: _times(run, row) for row in agents}
     running, online = (known_sum(pair[part] for pair in times.values()) for part in (0, 1))
     return (
         _figures(whole, running, online)
         | {"by_agent": [{"actor": row.actor} | _figures(row, *times[row.actor]) for row in agents]}
-        | reuse(run)
+        | reused(run)
         | {
             "stale": [
                 {
