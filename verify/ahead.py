@@ -13,6 +13,7 @@ from enderproof.verify.journal.observed import tick
 
 def work_ahead(run: Run, groups: Collection[str], hashes: bool) -> None:
     wanted: list[tuple[bool, str | Callable[[Run], object]]] = [
+        ("fair-play" in groups, lambda _: import_module("numpy").ma),
         (True, "marks"),
         ("kill" in groups or "fair-play" in groups, "samples"),
         ("continuity" in groups, tick),
