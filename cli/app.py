@@ -1,7 +1,6 @@
 """The two entry points, and how every command ends."""
 
 import gc
-import io
 import os
 import pkgutil
 import signal
@@ -14,7 +13,8 @@ import typer
 
 from enderproof.analysis.errors import AssumptionWarning, UserError
 from enderproof.analysis.text import plain
-from enderproof.cli import commands
+from enderproof.cli import commands, options
+from enderproof.cli.views.pipe import steady_output
 
 HELP = "Did a Minecraft agent's run happen as claimed, and where did the time go?"
 
@@ -33,12 +33,16 @@ def command_names() -> list[str]:
 def main() -> None:
     names = command_names()
     app = build([name for name in names if [name] == sys.argv[1:2]] or names)
-    app.callback(help=HELP, no_args_is_help=True)(lambda: None)
+    app.callback(help=HELP, no_args_is_help=True)(_root)
     _run(app)
 
 
 def verify() -> None:
     _run(build(["verify"]))
+
+
+def _root(version: options.Version = False) -> None:
+    """Makes each command a subcommand, even when only one is loaded."""
 
 
 def _run(app: typer.Typer) -> None:
@@ -50,8 +54,7 @@ def _run(app: typer.Typer) -> None:
     sys.setswitchinterval(0.0005)
     warnings.simplefilter("always", AssumptionWarning)
     warnings.showwarning = lambda message, *_, **__: _complain(message)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    steady_output()
     # Leave by the ordinary way, which removes temporary folders and half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -5,6 +5,18 @@ from typing import Annotated
 
 import typer
 
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"enderproof {version('enderproof')}")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+]
 Run = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder or a journal file.")]
 Runs = Annotated[
     list[Path], typer.Argument(metavar="RUN...", help="Run folders, folders of runs, or journal files.")

@@ -1,10 +1,12 @@
 """`enderproof sql`."""
 
+from itertools import takewhile
 from typing import Annotated
 
 import typer
 
 from enderproof.cli import options
+from enderproof.cli.views.pipe import has_reader
 
 
 def command(
@@ -29,4 +31,4 @@ def command(
 
     show = rows.as_json if json else rows.as_csv if csv else rows.as_table
     with queried(query, runs, dialect, origin).streamed(query, seconds) as (names, found):
-        show(names, found)
+        show(names, takewhile(lambda _: has_reader(), found))
