@@ -20,9 +20,10 @@ OVERLAY_RUN = Path("fixtures/runs/arena-duo")
 OVERLAY_MINUTES = 9
 WRITTEN_EVENTS = 200_000
 _HUGE = ("4 GB", "a million steps")
-_ON_HUGE = ("verify", "summary", "sql")
+_REPEATED = ("verify", "summary", "sql")
 _NODE_LIMIT = 512 * 2**20
 _ANY_VERDICT = (0, 1, 3)
+_MET = {True: "met", False: "**missed**", None: ""}
 
 
 def time_input(name: str, run: Path, work: Path, repeats: int) -> Results:
@@ -54,10 +55,9 @@ def time_input(name: str, run: Path, work: Path, repeats: int) -> Results:
     # Only the runs of the Astra/JEV generator are meant to verify.
     verdicts = _ANY_VERDICT if "steps" in name or name.startswith("team") else (0,)
     for label, (command, call) in cases.features(run, policy, work).items():
-        if name not in _HUGE or label in _ON_HUGE:
-            times = repeats if label.startswith(_ON_HUGE) or size < 50e6 else 1
-            timed(label, command, verdicts if label.startswith("verify") else (0,), times)
-            timed(f"{label}, Python", call, times=times)
+        times = repeats if label.startswith(_REPEATED) or size < 50e6 else 1
+        timed(label, command, verdicts if label.startswith("verify") else (0,), times)
+        timed(f"{label}, Python", call, times=times)
     if name == "nine minutes":
         timed("verify with video content", cli("verify", run))
     if name == "ten hours" and sys.platform == "linux":
@@ -106,7 +106,7 @@ def main() -> None:
     print("Journals: " + "; ".join(f"{name}, {size / 1e6:,.0f} MB" for name, size in sizes.items()) + ".\n")
     print("| Work | Target | Measured | |\n|---|---|---|---|")
     for work_name, target, measured, met in targets(results, sizes):
-        print(f"| {work_name} | {target} | {measured} | {'met' if met else '**missed**'} |")
+        print(f"| {work_name} | {target} | {measured} | {_MET[met]} |")
     print()
     print_costs(results)
 

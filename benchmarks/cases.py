@@ -13,6 +13,11 @@ QUERY = "SELECT family, count(*), sum(seconds) FROM steps GROUP BY family"
 _FLOOR = """CREATE TABLE e AS SELECT unnest(json_transform(l, '{"time": "VARCHAR", "type": "VARCHAR"}'))
 FROM read_csv(?, columns={'l': 'VARCHAR'}, delim=chr(1), quote='', escape='', header=false, auto_detect=false)
 """
+# Less than any verdict needs: no steps, no inventories, no line numbers, no check.
+_TELEMETRY = """CREATE TABLE e AS FROM read_ndjson(?, columns={
+    time: 'TIMESTAMP', type: 'VARCHAR', position: 'STRUCT(x DOUBLE, y DOUBLE, z DOUBLE)',
+    dimension: 'VARCHAR', degrees: 'DOUBLE', dtMs: 'DOUBLE', yaw: 'DOUBLE', pitch: 'DOUBLE'})
+"""
 _GUESSED = "CREATE TABLE e AS FROM read_json_auto(?, sample_size=-1)"
 
 
@@ -22,6 +27,9 @@ def references(journal: Path) -> dict[str, Command]:
     return {
         "Node baseline": [NODE, Path(__file__).with_name("baseline.js"), journal],
         "bare DuckDB scan": python(f"import duckdb; duckdb.execute({_FLOOR!r}, sys.argv[1:])", journal),
+        "DuckDB loads the telemetry": python(
+            f"import duckdb; duckdb.execute({_TELEMETRY!r}, sys.argv[1:])", journal
+        ),
         "json.loads into polars": python(f"import json, polars; {frame}", journal),
         "read_json_auto": python(f"import duckdb; duckdb.execute({_GUESSED!r}, sys.argv[1:])", journal),
     }

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from benchmarks.measure import Cost
 
 Results = dict[tuple[str, str], Cost]
-Row = tuple[str, str, str, bool]
+Row = tuple[str, str, str, bool | None]
 
 _VIDEO = "arena video"
 _BARE = "Bare transcode with PyAV"
@@ -27,6 +27,8 @@ def _ten_hours(results: Results, sizes: dict[str, int]) -> Iterator[Row]:
         speed, memory = node.seconds / cost.seconds, cost.megabytes / node.megabytes
         yield f"`{label}`, ten hours", "5 times Node's speed", f"{speed:.1f} times", speed >= 5
         yield f"`{label}`, ten hours", "A third of Node's memory", f"{memory:.2f} of it", memory <= 1 / 3
+    floor = node.seconds / results["ten hours", "DuckDB loads the telemetry"].seconds
+    yield "DuckDB alone, loading the telemetry", "The floor for both", f"{floor:.1f} times Node's speed", None
     if second := results.get(("ten hours", "second question")):
         read = int(second.output)
         yield (
