@@ -15,7 +15,7 @@ def unread(*args):
     """The exit code of a command whose output goes to a pipe that is already closed."""
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "wb") as pipe:
+    with os.fdopen(writing, "wb") as pipe:
         command = [Path(sys.executable).with_name("enderproof"), *args]
         return subprocess.run(command, stdout=pipe, stderr=pipe, timeout=50).returncode
 
