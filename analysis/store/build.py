@@ -45,11 +45,11 @@ class Builder:
     def _create(self, name: str) -> None:
         table = TABLES[name]
         rules = self.rules.of(name)
-        live = [self.rules.select(rule) for rule in rules if rule.frequent]
+        live = [self._live(rule) for rule in rules if rule.frequent]
         if name == "events":
             live, stored = [bookkeeping.events(self.rules, self.clock)], None
         elif name in TARGETS:
-            stored = self._mapped(table, [rule for rule in rules if not rule.frequent])
+            stored = self._mapped(table, [rule for rule in rules if not rule.frequent or _holds(rule)])
         else:
             stored = bookkeeping.STORED[name](self.rules, self.clock)
         if stored:
@@ -60,7 +60,7 @@ class Builder:
             self.database.execute(f"CREATE OR REPLACE VIEW {name} AS {_conform(table, parts)}")
 
     def _mapped(self, table: Table, rules: list[Rule]) -> str | None:
-        selects = [self._select(rule) for rule in rules]
+        selects = [self._stored(rule) for rule in rules]
         if table.name in _ANNOUNCED and self.rules.of("announcements"):
             with self.database.lock("told"):
                 self._classify_announcements()
@@ -88,10 +88,20 @@ class Builder:
                        FROM ({logged}) AS logged ASOF LEFT JOIN sessions USING (actor, t)"""
         return logged
 
-    def _select(self, rule: Rule) -> str:
-        if rule.table == "samples" and "inventory" in rule.fields:
-            return query(__file__, "sql/samples").format(logged=self.rules.select(rule, as_text="inventory"))
-        return self.rules.select(rule)
+    def _live(self, rule: Rule) -> str:
+        """A frequent rule's rows stay in the scan, but for those whose inventory has to be parsed."""
+        if not _holds(rule):
+            return self.rules.select(rule)
+        logged = self.rules.select(rule, as_text="inventory")
+        return f"SELECT * EXCLUDE (inventory) FROM ({logged}) WHERE inventory IS NULL"
+
+    def _stored(self, rule: Rule) -> str:
+        if not _holds(rule):
+            return self.rules.select(rule)
+        return query(__file__, "sql/samples").format(
+            logged=self.rules.select(rule, as_text="inventory"),
+            wanted="inventory IS NOT NULL" if rule.frequent else "true",
+        )
 
     def _has_several_tellers(self, table: Table, rules: list[Rule]) -> bool:
         names = [rule.fields.get("name") for rule in rules]
@@ -152,6 +162,10 @@ class Builder:
                 messages=json.dumps([classify(row.text).to_dict() | {"text": row.text} for row in texts]),
             )
             self.built.add("told")
+
+
+def _holds(rule: Rule) -> bool:
+    return rule.table == "samples" and "inventory" in rule.fields
 
 
 def _conform(table: Table, selects: list[str], *extra: str) -> str:

@@ -28,7 +28,8 @@ QUERY_LIMIT_S = 60.0
 MOST_THREADS = 8
 MOST_MEGABYTES = 4000
 _MEGABYTES_A_CORE = 220
-_WILL_SPILL = 600 * 10**6
+_WILL_SPILL = 1.4
+"""Times the memory budget. Tables are smaller than their journal, and a little spilling is cheap."""
 
 T = TypeVar("T")
 
@@ -61,7 +62,6 @@ class Database:
         threads = _threads()
         fixed = os.environ.get("ENDERPROOF_MEMORY")
         self._megabytes = 0 if fixed else _MEGABYTES_A_CORE * max(threads, 2)
-        on_disk = self._can_narrow = not fixed and table_bytes > _WILL_SPILL
         config: dict[str, Any] = {
             "threads": threads,
             "memory_limit": fixed or f"{self._megabytes}MB",
@@ -78,10 +78,14 @@ class Database:
         except duckdb.Error as error:
             self.scratch.rmdir()
             raise UserError(f"DuckDB cannot start: {error}. Set ENDERPROOF_MEMORY like 2GB.") from error
+        limit = self._main.execute("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+        budget: int = limit.fetchall()[0][0]
+        self.bytes_a_thread = budget // threads
+        on_disk = table_bytes > _WILL_SPILL * budget
+        self._can_narrow = on_disk and not fixed
         if on_disk:
-            self._main.execute(
-                query(__file__, "sql/on_disk").format(file=literal(self.scratch / "tables.db"))
-            )
+            file = literal(self.scratch / "tables.db")
+            self._main.execute(query(__file__, "sql/on_disk").format(file=file))
         self._second = _Second(self._main.cursor()) if threads > 1 else None
         self._locks: dict[object, threading.RLock] = {}
         self.close = weakref.finalize(self, _close, self._main, self._second, self.scratch)

@@ -77,7 +77,7 @@ class Scan:
         """Moves the few rows' texts to their own table, so that rules need not pass over all telemetry."""
         listed = self.layout.shapes_with_texts()
         rare = sum(group.lines for group in self.events if group.shape in listed)
-        if rare and sum(group.lines for group in self.events) > max(_WORTH_MOVING, 8 * rare):
+        if rare and sum(group.lines for group in self.events) > max(_WORTH_MOVING, 4 * rare):
             self.database.execute("ALTER TABLE scan DROP digest")
             self.database.execute(
                 f"""CREATE TABLE rare AS
@@ -102,7 +102,11 @@ class Scan:
     def _lines(self) -> str:
         least, most = _BATCH_BYTES
         share = sum(source.scanned.stat().st_size for source in self.sources) // 16
-        size = max(least, min(share, most), *(source.longest for source in self.sources))
+        size = max(
+            least,
+            min(share, most, self.database.bytes_a_thread // 8),
+            *(source.longest for source in self.sources),
+        )
         return query(__file__, "sql/lines").format(line_size=size, parallel=self._parallel)
 
     def _paths(self) -> list[str]:

@@ -41,8 +41,10 @@ def holdings(run: Run) -> Holdings:
     )
     items = run.rows("SELECT DISTINCT unnest(map_keys(gained)) AS name FROM inventories")
     common = [item.name for item in items if supply(item.name) is COMMON]
-    changes = run.stream(query(__file__, "changes"), few=FEW, common=common)
-    return Holdings(totals.readings, totals.gains, list(map(_change, changes)))
+    changes = run.database.fetch(
+        lambda: list(map(_change, run.stream(query(__file__, "changes"), few=FEW, common=common)))
+    )
+    return Holdings(totals.readings, totals.gains, changes)
 
 
 def _change(row: Any) -> Change:
