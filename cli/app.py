@@ -49,7 +49,7 @@ def _run(app: typer.Typer) -> None:
     # Nothing here multiplies matrices, and starting BLAS's threads is half of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and rows make many objects and few cycles.
-    gc.set_threshold(100_000)
+    gc.set_threshold(10_000)
     # A query's thread should not wait long for another that is running Python.
     sys.setswitchinterval(0.0005)
     warnings.simplefilter("always", AssumptionWarning)

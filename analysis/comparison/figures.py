@@ -22,7 +22,10 @@ class Figures(NamedTuple):
 
 
 def figures(run: Run | Path, dialect: StrPath | None, origin: str | None, prices: Prices) -> Figures:
-    told = summary(run, dialect, origin, prices).data
+    summed = summary(run, dialect, origin, prices)
+    if summed.run is not run:
+        summed.run.close()
+    told = summed.data
     loops = [finding for finding in told["findings"] if finding["kind"] == "loop"]
     splits = [split for split in told["splits"] if split["t"] is not None]
     totals = {

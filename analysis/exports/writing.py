@@ -72,9 +72,14 @@ def export(
 
 
 def _export_one(job: _Job, format: str, output: Path, dialect: StrPath | None, redact: bool) -> list[Path]:
-    run = job.run
-    if not isinstance(run, Run):
-        run = Run(locate(run, dialect)._replace(name=job.name), data=format == "parquet" and not redact)
+    if isinstance(job.run, Run):
+        return _write(job.run, job, format, output, redact)
+    located = locate(job.run, dialect)._replace(name=job.name)
+    with Run(located, data=format == "parquet" and not redact) as run:
+        return _write(run, job, format, output, redact)
+
+
+def _write(run: Run, job: _Job, format: str, output: Path, redact: bool) -> list[Path]:
     run.protect(output)
     safe = Scrubber(run, redact)
     if format == "parquet":

@@ -94,7 +94,7 @@ class Scan:
         """Fills `kept` with every record's text, after a scan that did not keep it."""
         self.database.execute(f"CREATE TABLE texts AS SELECT text FROM {self._lines()}", paths=self._paths())
         self.database.execute(
-            """ALTER TABLE scan ADD kept VARCHAR; UPDATE scan SET kept = text FROM texts
+            """ALTER TABLE scan ADD IF NOT EXISTS kept VARCHAR; UPDATE scan SET kept = text FROM texts
                WHERE scan.rowid = texts.rowid AND shape >= 0 AND bytes = strlen(text); DROP TABLE texts"""
         )
         self.keep = True
@@ -102,11 +102,8 @@ class Scan:
     def _lines(self) -> str:
         least, most = _BATCH_BYTES
         share = sum(source.scanned.stat().st_size for source in self.sources) // 16
-        size = max(
-            least,
-            min(share, most, self.database.bytes_a_thread // 8),
-            *(source.longest for source in self.sources),
-        )
+        batch = min(share, most, self.database.bytes_a_thread // 8)
+        size = max(least, batch, *(source.longest for source in self.sources))
         return query(__file__, "sql/lines").format(line_size=size, parallel=self._parallel)
 
     def _paths(self) -> list[str]:
