@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from fixtures.astra.generate import generate as astra
@@ -50,8 +51,14 @@ def made(name: str, work: Path, seed: int) -> Path:
     if not note.exists():
         shutil.rmtree(root, ignore_errors=True)
         root.mkdir(parents=True)
-        note.write_text(str(MAKERS[name](root, seed).relative_to(root)))
+        # A child's peak memory reads no lower than its parent's, so this process stays small.
+        with ProcessPoolExecutor(1) as pool:
+            note.write_text(str(pool.submit(_make, name, root, seed).result().relative_to(root)))
     return root / note.read_text()
+
+
+def _make(name: str, root: Path, seed: int) -> Path:
+    return MAKERS[name](root, seed)
 
 
 def journal_bytes(run: Path) -> int:
