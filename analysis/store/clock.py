@@ -129,7 +129,7 @@ class Clock:
             )
             self.database.execute("UPDATE scan SET us = repaired FROM repairs WHERE scan.rowid = repairs.id")
             self.repaired = True
-            self.scan.survey(changed="SELECT id FROM repairs")
+            self.scan.survey()
 
     def _look_ahead(self, rows: list[Any], reach: int) -> dict[int, Backstep]:
         places = sorted({place for row in rows for place in range(row.before_place - 2, row.place + reach)})

@@ -18,7 +18,6 @@ from enderproof.analysis.store.tables import TARGETS
 OTHER, BLANK, NOT_JSON, NOT_RECORD, NO_TIME, DUPLICATE, TOO_DEEP = 0, -1, -2, -3, -4, -5, -6
 DEPTH_LIMIT = 10_000
 RECORD: FieldPath = ()
-_TAKEN: FieldPath = (0, 0)
 
 
 class Layout:
@@ -28,7 +27,7 @@ class Layout:
         self.types = list(dict.fromkeys(name for rule in frequent_first for name in rule.on))
         self._structure: dict[str, Any] = {}
         self._lists: dict[int, list[FieldPath]] = {}
-        self._slots: dict[str, dict[int, list[FieldPath]]] = {"DOUBLE": {}, "VARCHAR": {OTHER: [_TAKEN]}}
+        self._slots: dict[str, dict[int, list[FieldPath]]] = {"DOUBLE": {}, "VARCHAR": {}}
         for rule in dialect.rules:
             for path, kind in _needs(rule):
                 for shape in self.shapes(rule):
@@ -77,11 +76,9 @@ class Layout:
         for kind, slots in self._slots.items():
             for slot in range(max(map(len, slots.values()), default=0)):
                 reads = {
-                    shape: self.head(paths[slot], kind)
-                    for shape, paths in slots.items()
-                    if paths[slot:] and paths[slot] is not _TAKEN
+                    shape: self.head(paths[slot], kind) for shape, paths in slots.items() if paths[slot:]
                 }
-                columns[_slot(kind, slot)] = _by_shape(reads) if reads else "NULL"
+                columns[_slot(kind, slot)] = _by_shape(reads)
         lists = {
             shape: f"json_extract_string(text, {literal([json_path(path) for path in paths])})"
             for shape, paths in self._lists.items()

@@ -58,20 +58,14 @@ class Scan:
         """The groups that hold records."""
         return [group for group in self.groups if group.shape >= 0]
 
-    def survey(self, changed: str | None = None) -> None:
-        """Counts the lines by file, actor and shape. `changed` selects the ids of rows given a new time."""
-        kept, where = [], "true"
-        if changed:
-            stale = self.database.value(f"SELECT list(DISTINCT shape) FROM scan WHERE rowid IN ({changed})")
-            kept = [group for group in self.groups if group.shape not in stale]
-            where = f"shape IN ({literal(stale)[1:-1]})"
-        counted = self.database.rows(
+    def survey(self) -> None:
+        """Counts the lines by file, actor and shape."""
+        self.groups = self.database.rows(
             f"""SELECT source, {self.actor} AS actor, shape, count(*) AS lines, count(us) AS stamped,
                        sum(bytes) AS bytes, min(rowid) AS first_id, max(rowid) AS last_id,
                        min(us) AS first_us, max(us) AS last_us
-                FROM scan WHERE {where} GROUP BY ALL"""
+                FROM scan GROUP BY ALL ORDER BY first_id"""
         )
-        self.groups = sorted(kept + counted, key=lambda group: group.first_id)
 
     def set_aside_rare(self) -> None:
         """Moves the few rows' texts to their own table, so that rules need not pass over all telemetry."""
@@ -158,7 +152,7 @@ class Scan:
             head=", ".join(f"{value} AS {name}" for name, value in head.items()),
             shape=f"CASE {' '.join(named)} ELSE {shapes.OTHER} END" if layout.types else shapes.OTHER,
             untimed="us IS NULL" if dialect.time_required else "false",
-            note=columns.pop("note"),
+            note=columns.pop("note", "NULL"),
             columns="".join(f", {sql} AS {name}" for name, sql in columns.items()),
             structure=literal(layout.structure()),
             blank=shapes.BLANK,
